@@ -124,6 +124,7 @@ def _lead(database: str | None) -> Lead:
 def _duties(hosting: Hosting, bots_token: str) -> list[Duty]:
     duties = [
         every(CHORE_SECONDS, hosting.stacks.back_up_due),
+        every(CHORE_SECONDS, lambda stopping: hosting.stacks.sweep()),
         every(CHORE_SECONDS, lambda stopping: prune(hosting.register)),
     ]
     if not bots_token:  # An earlier run may have had one.

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -32,6 +33,21 @@ def stamp(path: Path | str) -> Stamp | None:
     except OSError:
         return None
     return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+
+
+def new_draft(path: Path) -> Path:
+    """A hidden name beside it, under which a file is made until it is whole."""
+    return path.resolve().with_name(f"{_draft_mark(path)}{os.urandom(6).hex()}.tmp")
+
+
+def drafts_of(path: Path) -> list[Path]:
+    """Those under way and those that a crash left, with their side files."""
+    return list(path.resolve().parent.glob(f"{_draft_mark(path)}*.tmp*"))
+
+
+def _draft_mark(path: Path) -> str:
+    # The name itself may be as long as a name can be.
+    return f".karmaledger-{zlib.crc32(os.fsencode(path.name)):08x}"
 
 
 def file_uri(path: PurePath) -> str:

@@ -32,7 +32,7 @@ from ledger.store.base import (
     pages,
     taken,
 )
-from ledger.store.disk import check_file_name, file_uri, stamp, sync_to_disk
+from ledger.store.disk import check_file_name, file_uri, new_draft, stamp, sync_to_disk
 from ledger.store.sql import AMENDMENTS_INDEX, READ_MODELS_INDEX, Cursor, SqlStore
 from ledger.store.sqlite_connection import Datastore, SharedFile
 
@@ -120,7 +120,7 @@ class SQLiteStore(SqlStore):
     @classmethod
     def create(cls, path: Path, fill: Callable[[Store], object]) -> None:
         cls.check_vacant(path)
-        draft = path.resolve().with_name(f".karmaledger-{os.urandom(6).hex()}.tmp")
+        draft = new_draft(path)
         try:
             with closing(cls(Datastore(file_uri(draft)), str(path))) as store:
                 store._create_tables()

@@ -28,9 +28,9 @@ class Campaigns:
     def web_of(self, path: Path, campaign_id: str) -> Web:
         with self._lock:
             if path not in self._webs:
-                keyring = Keyring(_links_file(campaign_id, path))
+                keyring = Keyring(links_of(campaign_id, path))
                 web = self._make(str(path), keyring)
-                web.pool.on_loan = lambda found: keyring.move_to(_links_file(found, Path(web.pool.location)))
+                web.pool.on_loan = lambda found: keyring.move_to(links_of(found, Path(web.pool.location)))
                 self._webs = {**self._webs, path: web}  # Requests read it without the lock.
             return self._webs[path]
 
@@ -40,11 +40,8 @@ class Campaigns:
 
     def follow(self, campaign_id: str, source: Path, target: Path) -> None:
         """A resting campaign's file has been moved. Its links, and the pages that are open, go on working."""
-        before, links = _links_file(campaign_id, source), _links_file(campaign_id, target)
         with self._lock:
-            for file in before.parent.glob(f"{before.stem}.*"):  # The switches are kept beside the links.
-                with suppress(OSError):
-                    file.replace(links.with_suffix(file.suffix))
+            links = carry_links(campaign_id, source, target)
             if web := self._webs.get(source):
                 web.pool.location, web.keyring.path = str(target), links
                 self._webs = {**self._without(source), target: web}
@@ -76,6 +73,15 @@ class Campaigns:
             web.pool.close()
 
 
-def _links_file(campaign_id: str, path: Path) -> Path:
+def carry_links(campaign_id: str, source: Path, target: Path) -> Path:
+    """With the switches and marks that are kept beside them. Returns their new file."""
+    before, links = links_of(campaign_id, source), links_of(campaign_id, target)
+    for file in before.parent.glob(f"{before.stem}.*"):
+        with suppress(OSError):
+            file.replace(links.with_suffix(file.suffix))
+    return links
+
+
+def links_of(campaign_id: str, path: Path) -> Path:
     # A restored backup has its original's id, and a link must never lead to the wrong one of the two.
     return links_file(f"{campaign_id} {path.as_uri()}")

@@ -11,6 +11,7 @@ from typing import Any
 from cli.application.files.backups import Backup, holds, kept_backups
 from cli.web.desktop.campaigns import Campaigns
 from cli.web.desktop.files import PUT_AWAY, files_among, inside, listing, vacant
+from cli.web.desktop.heirs import heirs_among
 from cli.web.desktop.shelf import Shelf
 from cli.web.home.library import Library, Make, PlayJournal, no_longer_here
 from cli.web.home.listing import Listed
@@ -100,6 +101,9 @@ class Folders(Library):
 
     def replace(self, old: Listed, new: Listed) -> None:
         Shelf(self.served).replace(old, new)
+
+    def heirs(self, present: Sequence[Listed]) -> dict[str, Listed]:
+        return heirs_among(present)
 
     def front(self, present: Sequence[Listed]) -> dict[str, Any]:
         return {"lost": self._lost(present), "folder": self.folder.resolve(), "network": self.network.origin}

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from cli.application.files.backups import carry_backups
 from cli.application.files.session_backups import back_up_meanwhile, finish_backups
-from cli.web.desktop.campaigns import Campaigns
+from cli.web.desktop.campaigns import Campaigns, carry_links
 from cli.web.desktop.files import PUT_AWAY, listing, vacant
+from cli.web.desktop.heirs import note_heir
 from cli.web.home.library import changed_meanwhile
 from cli.web.home.listing import Listed
 from ledger.errors import Refusal
@@ -26,11 +27,14 @@ class Shelf:
     def put_away(self, listed: Listed) -> None:
         self.move(listed, _away(listed.path), served=False)
 
-    def bring_back(self, listed: Listed) -> None:
-        self.move(listed, vacant(listed.path.parent.parent / listed.path.name), served=False)
+    def bring_back(self, listed: Listed) -> Path:
+        self.move(listed, target := vacant(listed.path.parent.parent / listed.path.name), served=False)
+        return target
 
     def replace(self, old: Listed, new: Listed) -> None:
         """`new` takes the file's name, and with it the links if it is a copy. `old` is put away."""
+        if old.away:
+            old = old._replace(location=str(self.bring_back(old)))
         away = _away(old.path)
         finish_backups()
         with self.campaigns.resting(old.path), self.campaigns.resting(new.path):
@@ -43,6 +47,12 @@ class Shelf:
                 _move_file(away, old.path)
                 raise
             self.campaigns.withdraw(new.path)
+            if old.id == new.id:
+                note_heir(old.id, away, old.path, new.path)
+            elif old.id:  # Each keeps its own players, for when the old one is brought back.
+                self.campaigns.withdraw(old.path)
+                carry_links(old.id, old.path, away)
+                carry_links(new.id, new.path, old.path)
         carry_backups(old.path, away, except_of=new.id)
         carry_backups(new.path, old.path)
         back_up_meanwhile(old.path, 0)

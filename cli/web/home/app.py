@@ -67,7 +67,9 @@ class Home:
         self.app.router.routes += routes
 
     def front(self, request: Request) -> Response:
-        told = {name: unquote(text) for name in (DONE, WARNING) if (text := request.cookies.get(name))}
+        # A page that only brings itself up to date must not take a message that is meant for another.
+        names = () if "again" in request.query_params else (DONE, WARNING)
+        told = {name: unquote(text) for name in names if (text := request.cookies.get(name))}
         answer = _front(library_of(request), done=told.get(DONE), warning=told.get(WARNING))
         for name in told:
             _set_message(request, answer, name, "")
@@ -185,6 +187,7 @@ def _with_addresses(library: Library) -> list[tuple[Listed, str]]:
 
 def _front(library: Library, fault: list[str] | None = None, **told: object) -> Response:
     campaigns, away = _with_addresses(library), library.put_away()
+    present = [*(listed for listed, _ in campaigns), *away]
     answer = page_of(
         library,
         "front",
@@ -196,7 +199,8 @@ def _front(library: Library, fault: list[str] | None = None, **told: object) -> 
         most_waiting=MOST_WAITING,
         fault=fault,
         told=told,
-        front=library.front([*(listed for listed, _ in campaigns), *away]),
+        front=library.front(present),
+        heirs=library.heirs(present),
     )
     answer.status_code = 422 if fault else 200
     return answer

@@ -83,7 +83,15 @@ class Library(ABC):
 
     @abstractmethod
     def replace(self, old: Listed, new: Listed) -> None:
-        """`new` takes the players of `old`, which is put away."""
+        """`new` takes the players of `old`, if it is a copy of it. `old` is put away, if it was not."""
+
+    @abstractmethod
+    def heirs(self, present: Sequence[Listed]) -> dict[str, Listed]:
+        """By the key of each that was replaced, the one of those `present` that has its players now."""
+
+    def heir_of(self, listed: Listed) -> Listed | None:
+        """None too for one that is not fit to have its players back."""
+        return None if listed.fault else self.heirs([*self.campaigns(), *self.put_away()]).get(listed.key)
 
     @abstractmethod
     def front(self, present: Sequence[Listed]) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def backups_page(library: Library, typed: Fields) -> Response:
 
 def comparison(library: Library, typed: Fields) -> Response:
     """What replacing would gain and set aside, before it is done."""
-    old, source = chosen(library, typed), _successor(library, typed)
+    old, source = _pair(library, typed)
     with library.reading(source) as theirs:
         view = View.of(theirs)
         shared, lacking = _compared(old, view.history) if old.summary else (0, 0)
@@ -52,20 +52,34 @@ def comparison(library: Library, typed: Fields) -> Response:
     title = (
         f"The backup of {library.when(source.made)}" if isinstance(source, Backup) else library.named(source)
     )
+    replaced = library.named(old)
+    if isinstance(source, Listed) and title == replaced:
+        title, replaced = (f"{title} ({listed.label})" for listed in (source, old))
     choice = {field: typed[field] for field in ("file", "copy", "backup") if field in typed}
     return page_of(
-        library, "replace", old=old, new=new, title=title, shared=shared, lacking=lacking, choice=choice
+        library,
+        "replace",
+        old=old,
+        new=new,
+        title=title,
+        replaced=replaced,
+        shared=shared,
+        lacking=lacking,
+        choice=choice,
     )
 
 
 def replace(library: Library, typed: Fields) -> str:
-    old, new = chosen(library, typed), _successor(library, typed)
+    old, new = _pair(library, typed)
     ours, _, theirs = typed.get("seen", "/?").partition("/")
     # A backup's key holds its seal.
     if ours != old.seal or (isinstance(new, Listed) and theirs != new.seal):
         raise changed_meanwhile()
-    library.replace(old, library.restore(new) if isinstance(new, Backup) else new)
-    return f"{old.name} is replaced. The one that you had is under Put away."
+    library.replace(old, new := library.restore(new) if isinstance(new, Backup) else new)
+    said = f"{old.name} is replaced. The one that you had is under Put away."
+    if old.id == new.id:
+        return f"{said} The players are in the one that took its place."
+    return f"{said} Its players stay with it, so invite them to the new one." if old.id else said
 
 
 def new(library: Library, typed: Fields) -> Listed:
@@ -75,11 +89,17 @@ def new(library: Library, typed: Fields) -> Listed:
 
 def put_away(library: Library, typed: Fields) -> str:
     library.set_away(listed := chosen(library, typed), True)
-    return f"{listed.name} is under Put away, from where you can bring it back."
+    return f"{listed.name} is under Put away. Its players cannot reach it until you bring it back."
 
 
 def bring_back(library: Library, typed: Fields) -> str:
-    library.set_away(listed := chosen(library, typed, away=True), False)
+    heir = library.heir_of(listed := chosen(library, typed, away=True))
+    if heir and heir.away:
+        library.replace(heir, listed)
+        return f"{listed.name} is back, and the players are in it again."
+    library.set_away(listed, False)
+    if heir:
+        return f"{listed.name} is back, as a second copy. The players are still in the one that replaced it."
     return f"{listed.name} is back."
 
 
@@ -107,6 +127,14 @@ def chosen_backup(library: Library, typed: Fields) -> Backup:
     if kept := next((backup for backup in library.backups() if backup.key == typed.get("backup")), None):
         return kept
     raise Refusal("That backup is no longer kept.", "Choose another under Backups.")
+
+
+def _pair(library: Library, typed: Fields) -> tuple[Listed, Listed | Backup]:
+    """One that is put away is replaced only to give the players back to the copy that they came from."""
+    old, new = library.find(typed.get("file", "")), _successor(library, typed)
+    if old.away and not (isinstance(new, Listed) and (heir := library.heir_of(new)) and heir.key == old.key):
+        raise no_longer_here()
+    return old, new
 
 
 def _successor(library: Library, typed: Fields) -> Listed | Backup:

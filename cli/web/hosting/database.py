@@ -47,6 +47,7 @@ class SQLiteDatabase:
                 path, LOCK_SECONDS, isolation_level=None, check_same_thread=False
             )
         self.query("PRAGMA foreign_keys = ON")
+        self.query("PRAGMA secure_delete = ON")  # Its rows quote campaigns, which may be deleted.
 
     def query(self, statement: str, /, *values: object) -> list[tuple[Any, ...]]:
         with self._lock, self._explained():

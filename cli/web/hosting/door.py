@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import Headers, MutableHeaders
@@ -30,6 +31,13 @@ NOT_LET_IN = (
     "This browser is not signed in here, or this page is not yours.",
     "Ask your Judge for an invitation. If another device of yours is signed in, it can invite this one, under Devices.",
 )
+NOT_YOURS = ("This page is not yours", "If it should be, ask that campaign's Judge for an invitation.")
+PUT_AWAY = (
+    "This campaign is put away",
+    "The Judge has put it away. Nothing is erased, and you keep your place in it.",
+    "This address works again when the Judge brings it back, under Put away on their home page.",
+)
+REPLACED = ("This campaign was replaced", "The Judge has put another copy in its place. Play on there.")
 _log = logging.getLogger(__name__)
 
 
@@ -139,13 +147,29 @@ class Door(Gate):
         visit, headers = scope["visit"], Headers(scope=scope)
         if visit.unanswerable:
             return unavailable(headers)
-        if visit.device:
-            words = (
-                "This page is not yours",
-                "If it should be, ask that campaign's Judge for an invitation.",
-            )
-            return no_such_link(headers, words, {"Your campaigns": self.home})
-        return no_such_link(headers, NOT_LET_IN)
+        return self._explain if visit.device else no_such_link(headers, NOT_LET_IN)
+
+    async def _explain(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            answer = await to_thread.run_sync(self._explanation, scope, limiter=self._asking)
+        except StoreError as error:
+            _log.error("%s", error.cause)
+            answer = unavailable(Headers(scope=scope))
+        await answer(scope, receive, send)
+
+    def _explanation(self, scope: Scope) -> Response:
+        """It asks afresh, since the device or the campaign may have gone while the answer was made."""
+        visit, headers = scope["visit"], Headers(scope=scope)
+        device = visit.seat and self.register.device(visit.cookie)
+        found = device and self.register.whereabouts(device.person, visit.seat)
+        if not found or found[1]:
+            return no_such_link(headers, PUT_AWAY if found else NOT_YOURS, {"Your campaigns": self.home})
+        start, page = f"{self.public}/{found[0].address}/", scope["path"][1:].partition("/")[2]
+        # A form or a stream rests on the old copy's entries. Refused, its page loads itself again, and is led on.
+        if scope["method"] not in ("GET", "HEAD") or page == "events":
+            return no_such_link(headers, REPLACED, {"Go to the campaign": start})
+        query = scope["query_string"].decode("latin-1")
+        return RedirectResponse(start + quote(page) + (query and f"?{query}"), 303)
 
     def upload_limit(self, scope: Scope) -> int:
         return LARGEST_CAMPAIGN + 1_000_000 if token_of(scope) == HOME else LARGEST_UPLOAD

@@ -111,6 +111,18 @@ class Register:
         held = held_by(self.query, person.id, seat.campaign)
         return held is not None and may_take(person, seat.holder, held)
 
+    def whereabouts(self, person: Person, seat: Seat) -> tuple[Seat, bool] | None:
+        """Where that seat is now, and whether it is put away. Only for someone who may take it there."""
+        rows = self.query(
+            """SELECT key, away, judge, holder FROM campaigns LEFT JOIN seats ON campaign = key AND person = ?
+            WHERE key IN (?, (SELECT heir FROM campaigns WHERE key = ?)) ORDER BY away, key <> ?""",
+            *(person.id, *[seat.campaign] * 3),
+        )
+        for key, away, judge, holder in rows:
+            if may_take(person, seat.holder, {JUDGE} if judge == person.id else {holder} - {None}):
+                return Seat(key, seat.holder), bool(away)
+        return None
+
     def allowed(self, visits: Collection[tuple[str, Seat | None]]) -> set[tuple[str, Seat | None]]:
         """Those whose cookie is a device's, and admits to any seat. It takes two queries, however many they are."""
         cookies = {hashed(cookie): cookie for cookie, _ in visits}
@@ -159,6 +171,20 @@ class Register:
     def _devices(self, condition: str, *values: Any) -> list[Device]:
         rows = self.query(_DEVICES + condition, self.now() - DEVICE_LIFE, *values)
         return [Device(row[0], Person(*row[1:4]), *row[4:]) for row in rows]
+
+
+def move_players(sql: Sql, old: str, new: str) -> None:
+    """With their invitations, the switches and the Discord channel. The old addresses lead to the new ones."""
+    sql(
+        "INSERT INTO seats SELECT person, ?, holder FROM seats WHERE campaign = ? ON CONFLICT DO NOTHING",
+        *(new, old),
+    )
+    sql("DELETE FROM seats WHERE campaign = ?", old)
+    sql("UPDATE invitations SET campaign = ? WHERE campaign = ?", new, old)
+    sql("DELETE FROM records WHERE owner = ?", new)
+    sql("UPDATE records SET owner = ? WHERE owner = ?", new, old)
+    sql("UPDATE campaigns SET heir = ? WHERE ? IN (key, heir)", new, old)
+    sql("UPDATE campaigns SET heir = NULL WHERE key = ?", new)
 
 
 def held_by(sql: Sql, person: str, campaign: str) -> set[str] | None:

@@ -51,9 +51,16 @@ _LIBRARY = (
         PRIMARY KEY (person, campaign, holder),
         FOREIGN KEY (person, campaign, holder) REFERENCES seats ON DELETE CASCADE)""",
 )
+_UPKEEP = (
+    # The copy to which its players went when it was replaced, however often that one has been since.
+    "ALTER TABLE campaigns ADD COLUMN heir text REFERENCES campaigns ON DELETE SET NULL",
+    # Campaigns that are being made or erased. From `due` on, whatever lies under the key is to be erased.
+    "CREATE TABLE unlisted (key text PRIMARY KEY, due bigint NOT NULL)",
+)
 STEPS: tuple[tuple[str, ...], ...] = (
     _FIRST,
     _LIBRARY,
+    _UPKEEP,
 )
 
 

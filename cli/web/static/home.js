@@ -31,6 +31,32 @@
     if (!part.matches("form")) part.addEventListener("focusin", look);
   }
 
+  // The home page's lists. A page that is out of sight asks nothing of the server.
+  const RENEW_MS = 30_000;
+  const lists = document.getElementById("lists");
+  if (lists) {
+    const stale = Object.assign(document.createElement("p"), { id: "stale", className: "notice warn", role: "status" });
+    stale.textContent = "The server does not answer, so this page may be out of date. It will catch up by itself.";
+    const renew = coalesced(async () => {
+      if (document.hidden) return;
+      try {
+        const response = await fetch("./?again", { signal: AbortSignal.timeout(RENEW_MS / 2) });
+        if (response.headers.has("X-No-Such-Link")) return location.assign("./"); // Signed out.
+        const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("lists");
+        if (!response.ok || !fresh) throw new Error("Something else answered.");
+        patchContents(lists, fresh);
+        stale.remove();
+        document.dispatchEvent(new Event("refreshed"));
+      } catch {
+        if (!stale.isConnected) lists.before(stale);
+      }
+    });
+    setInterval(renew, RENEW_MS);
+    document.addEventListener("visibilitychange", renew);
+    addEventListener("online", renew);
+    addEventListener("pageshow", (event) => event.persisted && renew());
+  }
+
   // A second press, while the first is on its way, must not make a second campaign.
   const BUSY_MS = 15_000;
   const rest = (form, busy) => {

@@ -17,6 +17,7 @@ from ledger.errors import Refusal, Unavailable
 from tests.cli.discord.server import Server, text
 from tests.cli.web.hosting.conftest import night_watch  # noqa: F401 (a fixture)
 from tests.cli.web.hosting.hosted import hosted
+from tests.cli.web.hosting.library.visiting import backups_of, post, record, replace
 from tests.cli.web.hosting.processes import new_database, soon
 from tests.table import Table
 
@@ -75,7 +76,7 @@ async def test_each_campaign_plays_in_the_channel_that_its_code_claimed(groups, 
         await one.line("award Ada 5 from-discord")
         other.browser.post(host.at(other.key, "Judge", "do"), data={"line": "award Bo 6 from-the-page"})
         await one.wait(2)
-        posts = [" ".join(post.content for post in group.posts()) for group in (one, other)]
+        posts = [" ".join(it.content for it in group.posts()) for group in (one, other)]
         assert ["from-discord" in it for it in posts] == [True, False]
         assert ["from-the-page" in it for it in posts] == [False, True]
         assert "zebra" not in " ".join(posts).lower()
@@ -107,6 +108,34 @@ async def test_a_channel_that_is_disconnected_hears_no_more(groups):
         one.campaign("award Ada 1 unheard")
         await one.wait(2)
         assert not one.entries_posted() and "no game in this channel" in text(await one.line("status"))
+
+
+async def test_the_channel_follows_a_replace_and_its_undoing(groups, host):
+    async with groups() as (one, _):
+        judge, old = one.browser, one.key
+        await one.claim()
+        post(judge, "back-up", file=old)
+        await one.line("award Ada 500 a-slip")
+        await one.wait(2)
+        replace(judge, file=old, backup=backups_of(judge, old)[0])
+        [(new, _)] = host.register.seats_of(host.device(judge).person.id)
+        await one.wait(2)
+        await one.line("award Ada 1 from-discord")
+        record(judge, new, "award Bo 1 from-the-page")
+        await one.wait(2)
+        assert "from-discord" in judge.get(f"{new}-judge/log").text
+        assert "#game" in judge.get(f"{new}-judge/discord").text
+
+        replace(judge, file=new, copy=old)
+        await one.wait(2)
+        await one.line("award Ada 1 back-again")
+        await one.wait(2)
+        log = judge.get(f"{old}-judge/log").text
+        assert "back-again" in log and "from-discord" not in log
+        told = re.findall(
+            "a-slip|another copy|from-the-page|back-again", " ".join(it.content for it in one.posts())
+        )
+        assert told == ["a-slip", "another copy", "from-the-page", "another copy", "back-again"]
 
 
 def test_the_bot_outlasts_an_outage_but_not_a_wrong_token_and_logs_none(tmp_path, monkeypatch, caplog):

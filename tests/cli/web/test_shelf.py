@@ -1,5 +1,6 @@
 """Backups on the home page, and renaming, putting away and replacing a campaign there."""
 
+import html
 import re
 import shutil
 import threading
@@ -279,3 +280,40 @@ def test_a_campaign_is_renamed_replaced_and_put_away_by_touch_while_a_phone_foll
     page.get_by_text("Put away (2)").click()
     press("Bring back")
     expect(page.get_by_role("status")).to_contain_text("is back")
+
+
+def undo_offered(home):
+    return home.get(html.unescape(re.search(r'href="(comparison[^"]+)"', home.get("").text)[1]))
+
+
+@pytest.mark.parametrize("way", ["at once", "beside it", "beside it, then put away", "put away first"])
+def test_a_replace_is_undone_with_the_players_following(harbor, home, folder, way):
+    harbor("award Ada 5 the-late-award")
+    link, old = players_link(home), Table(folder / "put-away" / "harbor.karma")
+    confirm(home, compare(home, harbor, backup=value_of(home.get("backups"), "backup")))
+    send(home, "rename", harbor, name="Nights")
+    new = Table(folder / "nights.karma")
+    if way.startswith("beside it"):
+        page = send(home, "bring-back", old).text
+        assert "still in the one that replaced it" in page and "The players are not here" in page
+    assert "the-late-award" not in home.get(link + "log").text
+    if "put away" in way:
+        send(home, "put-away", new)
+    if way == "put away first":
+        assert "the players are in it again" in send(home, "bring-back", old).text
+    else:
+        assert "The players are in the one that took its place" in confirm(home, undo_offered(home)).text
+    assert "the-late-award" in home.get(link + "log").text
+    assert len(list(folder.glob("*.karma"))) == 1
+    confirm(home, undo_offered(home))
+    log = home.get(link + "log")
+    assert log.status_code == 200 and "the-late-award" not in log.text
+
+
+def test_a_campaign_that_an_unrelated_one_replaced_comes_back_with_its_links(harbor, home, folder):
+    link = players_link(home)
+    new(home, "Other")
+    page = confirm(home, compare(home, harbor, copy=(folder / "other.karma").as_uri()))
+    assert "Its players stay with it" in page.text and home.get(link).status_code == 403
+    send(home, "bring-back", Table(folder / "put-away" / "harbor.karma"))
+    assert "Ada" in home.get(link).text

@@ -59,8 +59,9 @@ def _delete(library: Library, typed: Fields) -> str:
     listed = library.find(typed.get("file", ""))
     if typed.get("word", "").strip().lower() != "delete":
         raise Refusal(f"{listed.name} was not deleted.", 'To delete it, type the word "delete".')
-    library.stacks.delete(listed.key)
-    return f"{listed.name} is deleted, with its backups."
+    went_back = library.stacks.delete(listed.key)
+    players = " Its players have their seats in the copy that it replaced." if went_back else ""
+    return f"{listed.name} is deleted, with its backups.{players}"
 
 
 def _read(library: Library, typed: Fields) -> str:

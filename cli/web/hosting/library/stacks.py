@@ -1,7 +1,9 @@
-"""All the campaigns of a hosted server, whoever's they are: their limits, and the daily backup."""
+"""All the campaigns of a hosted server, whoever's they are: making, erasing, limits and the daily backup."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Lock
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -13,13 +15,18 @@ from cli.web.hosting.database import Sql
 from cli.web.hosting.library.backups import Vault
 from cli.web.hosting.library.stores import Stores
 from cli.web.hosting.library.summaries import summaries
-from cli.web.hosting.register import DAY, Register, new_id
+from cli.web.hosting.register import DAY, Register, move_players, new_id
 from cli.web.hosting.seats import OWNER, Person, Seat
 from cli.web.server.links import JUDGE
-from ledger.errors import LedgerError, StoreError
+from ledger.errors import LedgerError, Refusal, StoreError
 
 MB = 1_000_000
 RETRY_SECONDS = 3600
+# A campaign that is not finished in this time was left by a process that died.
+MAKING_SECONDS = DAY
+# The condition on campaigns that were replaced, and have had no players of their own since.
+DESERTED = "heir IS NOT NULL AND key NOT IN (SELECT campaign FROM seats)"
+_log = logging.getLogger(__name__)
 _MAKE_ROOM = "Download one that you no longer play, and delete it. Those that are put away count too."
 
 
@@ -39,6 +46,7 @@ class Stacks:
         self.vault = Vault(register, stores)
         # Told the key of a campaign that is about to be erased.
         self.forget: Callable[[str], None] = lambda key: None
+        self._erasing = Lock()
         keepers.append(self.vault)
 
     def close(self) -> None:
@@ -73,12 +81,15 @@ class Stacks:
         """Returns the new campaign's key."""
         self.check_room(judge, 0)
         key = new_id()
+        self.register.query("INSERT INTO unlisted VALUES (?, ?)", key, self.register.now() + MAKING_SECONDS)
         try:
             make(self.stores.location(key))
             size = self.stores.size([key])
             # Counted again, since another process may have added one meanwhile.
             with self.register.database.transaction() as sql:
                 self.check_room(judge, size, sql)
+                if not sql("DELETE FROM unlisted WHERE key = ? AND due > 0 RETURNING 1", key):
+                    raise Refusal("Making that campaign took too long.", "Try again.")
                 row = (key, judge.id, int(away), self.register.now())
                 sql("INSERT INTO campaigns (key, judge, away, made) VALUES (?, ?, ?, ?)", *row)
                 sql("INSERT INTO shelved (campaign, remark) VALUES (?, ?)", key, remark)
@@ -86,15 +97,39 @@ class Stacks:
             with suppress(StoreError):
                 # A commit whose answer was lost may have been stored.
                 if not self.register.query("SELECT 1 FROM campaigns WHERE key = ?", key):
-                    self.stores.erase(key)
+                    self._erase(key)
             raise
         return key
 
-    def delete(self, key: str) -> None:
+    def delete(self, key: str) -> bool:
+        """Returns whether its players have gone back to a copy that it replaced."""
         with self.register.changing() as sql:
+            earlier = sql(f"SELECT key FROM campaigns WHERE heir = ? AND {DESERTED} ORDER BY made DESC", key)
+            if earlier:
+                move_players(sql, key, earlier[0][0])
             sql("DELETE FROM campaigns WHERE key = ?", key)
+            sql("DELETE FROM records WHERE owner = ?", key)
+            sql("INSERT INTO unlisted VALUES (?, 0) ON CONFLICT DO NOTHING", key)
         self.forget(key)
-        self.stores.erase(key)
+        self._erase(key)
+        return bool(earlier)
+
+    def sweep(self) -> None:
+        """Erases what a crash left half made or half deleted. It goes by the register, never by what lies about."""
+        # Once it is marked, a maker that is only slow can no longer list it.
+        marked = "UPDATE unlisted SET due = 0 WHERE due <= ? RETURNING key"
+        with self.register.database.transaction() as sql:
+            left = sql(marked, self.register.now())
+        for (key,) in left:
+            try:
+                self._erase(key)
+            except StoreError as error:
+                _log.error("What is left of campaign %s was not erased. %s", key, error.cause)
+
+    def _erase(self, key: str) -> None:
+        with self._erasing:
+            self.stores.erase(key)
+        self.register.query("DELETE FROM unlisted WHERE key = ?", key)
 
     def back_up_due(self, stopping: Callable[[], bool] = lambda: False) -> None:
         """Backs up each campaign that has changed, unless its last backup is less than a day old."""

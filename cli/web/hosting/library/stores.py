@@ -18,7 +18,7 @@ from ledger.copies.backup import backup
 from ledger.errors import StoreError
 from ledger.store import label
 from ledger.store.base import STREAM, Store
-from ledger.store.disk import SIDE_FILES, stamp
+from ledger.store.disk import SIDE_FILES, drafts_of, stamp
 
 PART = 1_000_000
 
@@ -40,7 +40,7 @@ class Stores(Protocol):
         """The bytes that they take together, without their backups."""
 
     def erase(self, key: str) -> None:
-        """With its backups."""
+        """With its backups, and anything that a crash left of its making."""
 
     def save_backup(self, key: str, name: str, store: Store) -> str:
         """Makes a verified copy, and returns its seal."""
@@ -74,6 +74,8 @@ class Files:
         with _explained():
             for ending in ("", *SIDE_FILES):
                 Path(self.location(key) + ending).unlink(missing_ok=True)
+            for draft in drafts_of(Path(self.location(key))):
+                draft.unlink(missing_ok=True)
             if (backups := self._backup(key, "").parent).exists():
                 shutil.rmtree(backups)
 

@@ -10,8 +10,9 @@ from cli.application.files.backups import Backup
 from cli.web.home.library import Library, Make, no_longer_here
 from cli.web.home.listing import Listed, Summary
 from cli.web.hosting.door import LARGEST_CAMPAIGN
-from cli.web.hosting.library.stacks import MB, Stacks
+from cli.web.hosting.library.stacks import DESERTED, MB, Stacks
 from cli.web.hosting.library.summaries import summaries
+from cli.web.hosting.register import move_players
 from cli.web.hosting.seats import Person, Seat
 from cli.web.server.links import JUDGE, PLAYERS
 from cli.web.server.public import PublicAddress
@@ -30,6 +31,7 @@ class Place(NamedTuple):
     role: str
     # Those not yet marked as read, the latest first, each after its entry's number.
     whispers: Sequence[tuple[int, str]]
+    away: bool
 
 
 class VisitorsLibrary(Library):
@@ -103,15 +105,13 @@ class VisitorsLibrary(Library):
             sql("UPDATE campaigns SET away = 1 WHERE key = ?", old.key)
             sql("UPDATE campaigns SET away = 0, judge = ? WHERE key = ?", judges[old.key], new.key)
             if old.id in ("", new.id):
-                sql(
-                    "INSERT INTO seats SELECT person, ?, holder FROM seats WHERE campaign = ? ON CONFLICT DO NOTHING",
-                    *(new.key, old.key),
-                )
-                sql("DELETE FROM seats WHERE campaign = ?", old.key)
-                sql("UPDATE invitations SET campaign = ? WHERE campaign = ?", new.key, old.key)
-                # Its switches and its Discord channel.
-                sql("DELETE FROM records WHERE owner = ?", new.key)
-                sql("UPDATE records SET owner = ? WHERE owner = ?", new.key, old.key)
+                move_players(sql, old.key, new.key)
+
+    def heirs(self, present: Sequence[Listed]) -> dict[str, Listed]:
+        known = {listed.key: listed for listed in present}
+        theirs, *whose = self._theirs
+        rows = self.register.query(f"SELECT key, heir FROM campaigns WHERE {theirs} AND {DESERTED}", *whose)
+        return {key: known[heir] for key, heir in rows if heir in known}
 
     def mark_read(self, seat: Seat, entry: int) -> None:
         self.register.query(
@@ -129,14 +129,15 @@ class VisitorsLibrary(Library):
         return {"person": self.person, "places": self._places(), "usage": usage}
 
     def _places(self) -> list[Place]:
-        """Those with something waiting come first."""
+        """Those with something waiting come first, and those that are put away last."""
         rows = self.register.query(
-            """SELECT campaign, holder, coalesce(entry, 0) FROM seats JOIN campaigns ON key = campaign
+            """SELECT campaign, holder, coalesce(entry, 0), away FROM seats JOIN campaigns ON key = campaign
             LEFT JOIN whispers_read USING (person, campaign, holder)
-            WHERE person = ? AND away = 0 ORDER BY made DESC, campaign, holder""",
+            WHERE person = ? ORDER BY made DESC, campaign, holder""",
             self.person.id,
         )
-        read = {Seat(campaign, holder): entry for campaign, holder, entry in rows}
+        read = {Seat(campaign, holder): entry for campaign, holder, entry, _ in rows}
+        away = {campaign for campaign, _, _, is_away in rows if is_away}
         places = []
         for seat, found in summaries(self.register, self.stacks.stores, list(read)).items():
             summary = found if isinstance(found, Summary) else None
@@ -144,9 +145,9 @@ class VisitorsLibrary(Library):
             role = {JUDGE: "You are a Judge", PLAYERS: "You look on"}.get(
                 seat.holder, "Your hero has left play"
             )
-            places.append(Place(seat, self._address(seat), summary, role, unread))
+            places.append(Place(seat, self._address(seat), summary, role, unread, seat.campaign in away))
         return sorted(
-            places, key=lambda place: not (place.whispers or (place.summary and place.summary.waiting))
+            places, key=lambda it: (it.away, not (it.whispers or (it.summary and it.summary.waiting)))
         )
 
     def _listed(self, condition: str, *values: object) -> list[Listed]:

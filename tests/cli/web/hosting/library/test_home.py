@@ -73,6 +73,7 @@ def test_a_whisper_waits_for_its_player_alone_until_it_is_read(host, judge, key)
 
 def test_a_forms_message_is_shown_once_to_the_browser_that_sent_it(host, judge, key):
     judge.post("home/rename", data={"file": key, "name": "Day Watch"})
+    assert "It is called" not in judge.get("home/?again").text
     assert "It is called" not in host.owner.get("home/").text
     assert "It is called Day Watch" in judge.get("home/").text
     assert "It is called" not in judge.get("home/").text
@@ -82,7 +83,7 @@ def test_a_campaign_that_is_put_away_admits_nobody_until_it_is_back(host, judge,
     sam, page = host.player(key, "Ada"), host.at(key, "Ada")
     post(judge, "put-away", file=key)
     assert sam.get(page).status_code == 403
-    assert "no place in a campaign" in sam.get("home/").text
+    assert "The Judge has put it away" in sam.get("home/").text
     post(judge, "bring-back", file=key)
     assert sam.get(page).status_code == 200
 
