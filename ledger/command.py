@@ -1,6 +1,6 @@
 """The base of every verb, and of those that write. One class is a verb's grammar, its help and its rule."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, get_args, get_origin
 
@@ -192,9 +192,9 @@ class Command(Declaration):
         """The command as End session gives it under this state's rules."""
         return self
 
-    def unpaid(self, played: Entry) -> "Command | None":
-        """What a what-if does in its place, if it cannot buy what the command bought in that entry."""
-        return None
+    def making_do(self, state: Any) -> Iterable[tuple[Self, str, str]]:
+        """What a what-if may do if the command is refused there, each with who then goes without what."""
+        return ()
 
     def divides(self, state: Any, loss: bool) -> bool:
         """Whether its award, or its loss, is shared out rather than given whole to each."""

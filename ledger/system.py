@@ -50,6 +50,10 @@ class System(GameRules[S]):
     def carry_out(self, decision: Decision[S], stored: Mapping[str, Any]) -> None:
         self.decide(decision, self.command_from(stored))
 
+    def letting_stand(self, state: S, who: str) -> Command | None:
+        """The command that makes, at no cost, the decision with which someone holds up play, if there is one."""
+        return None
+
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         """Commands that end what these events of a session's end did, for a merge where it has ended already."""
         return []

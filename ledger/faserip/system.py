@@ -57,6 +57,10 @@ class FaseripSystem(System[Faserip]):
 
         return [ending.EndFight() for event in events if isinstance(event, ending.FightEnded)]
 
+    def letting_stand(self, state: Faserip, who: str) -> Command | None:
+        verb = "pass" if who in state.undecided else "resist" if who in state.due else ""
+        return self.commands[verb].model_validate({"name": who}) if verb else None
+
     def retire(self, decision: Decision[Faserip], who: str) -> None:
         from ledger.faserip.karma import pools
 

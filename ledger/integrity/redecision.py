@@ -25,6 +25,7 @@ from ledger.release import RELEASE
 from ledger.store.staging import StagedStore
 
 DECIDING = "Deciding again"
+NO_HELP = "help on the roll"
 
 
 def opening(history: History) -> Init:
@@ -60,11 +61,11 @@ class ReusedDice(Dice):
         return seeded_face(self.seed, number, self.rolled + index, wanted.sides), SEEDED
 
     def has_face(self, index: int, wanted: Wanted) -> bool:
-        return wanted.who not in self.waited
+        return wanted.who not in self.waited or bool(self.unused.get(wanted))
 
 
 class LeftOut(NamedTuple):
-    """A part of a sheet that the fork's rules refuse, and that the character goes on without."""
+    """What a character goes on without under the fork's rules, such as a part of a sheet or a use."""
 
     entry: int
     name: str
@@ -138,22 +139,29 @@ class WhatIf:
         past = draft.history()
         if (fewer := _without_the_dead(command, past)) is not None:
             try:
-                return self._decided(draft, old, fewer)
+                return self._decided(draft, old, self._settled(draft, old, fewer))
             except (Refusal, Malformed) as refusal:
                 reason = refusal.heading
         if not old.skipped:
             self.refusals[old.number] = reason
-        if unpaid := command.unpaid(old):
-            with suppress(Refusal, Malformed):
-                return self._decided(draft, old, self._settled(draft, old, unpaid))
+            standing = ((plain, who, NO_HELP) for who, plain in _owed(past, old).items())
+            for plainer, who, without in (*command.making_do(past.state), *standing):
+                with suppress(Refusal, Malformed):
+                    new = self._decided(draft, old, self._settled(draft, old, plainer))
+                    self.left_out.append(LeftOut(old.number, past.state.name_of(who), without, reason))
+                    return new
         return _appended(draft, old, command, CommandSkipped(verb=old.verb, reason=str(reason)))
 
     def _settled(self, draft: Campaign, old: Entry, command: Command) -> Command:
         """A decision that the parent never faced has no entry to make it, so it would hold up all later play."""
-        if (unattended := command.unattended(draft.history())) is command:
+        past = draft.history()
+        unattended, owed = command.unattended(past), _owed(past, old)
+        if unattended is command and not owed:
             return command
-        waiting = left_waiting(self._decided(draft, old, command, dry_run=True).events)
-        return command if set(waiting) <= set(left_waiting(old.events)) else unattended
+        events = self._decided(draft, old, command, dry_run=True).events
+        if not owed.keys() <= {who for event in events for who in event.holds()}:
+            raise Refusal("Under these rules that does nothing for a roll.")
+        return command if set(left_waiting(events)) <= set(left_waiting(old.events)) else unattended
 
     def _trimmed(self, draft: Campaign, old: Entry, command: NewCharacter | CharacterEdit) -> Entry | None:
         """The sheet without the details that are refused, since skipping it would drop all the character's play."""
@@ -229,6 +237,12 @@ def as_ticked(command: Command, old: Entry, source: History, state: State) -> Co
         return ticked if last and last.verb == EndSession.verb else command
     batch = takewhile(lambda entry: entry.batch == old.batch, source.entries(old.number, struck=True))
     return ticked if any(entry.verb == EndSession.verb for entry in batch) else command
+
+
+def _owed(past: History, old: Entry) -> dict[str, Command]:
+    """Those whose decision the entry made and who wait here too, each with the plainest way to make it."""
+    made = (who for event in old.events for who, waits in event.holds().items() if not waits)
+    return {who: plain for who in made if (plain := past.system.letting_stand(past.state, who))}
 
 
 def _key(setting: str) -> str:

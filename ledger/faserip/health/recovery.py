@@ -5,7 +5,7 @@ and cutting it anywhere changes nothing.
 """
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from ledger.advice import advise, retry, suggest
 from ledger.common import waiting
@@ -146,6 +146,14 @@ def _regain(decision: Decision[Faserip], who: str, mental: bool, most: int, **ho
         decision.emit(regained)
 
 
+def _dying(state: Faserip) -> list[str]:
+    return [
+        who
+        for who in state.in_time()
+        if any(it.condition == DYING for _, it in _living_tracks(state.heroes[who]))
+    ]
+
+
 class Wait(waiting.Wait, Rolling):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks.
 
@@ -156,13 +164,14 @@ class Wait(waiting.Wait, Rolling):
 
     anyway: Annotated[bool, opt("Go ahead although someone is dying.")] = False
 
+    def making_do(self, state: Faserip) -> Iterator[tuple[Self, str, str]]:
+        """Nobody aids one who was not dying at the table, so the clock would never move again."""
+        for who in _dying(state)[:1]:
+            yield self.model_copy(update={"anyway": True}), who, "aid"
+
     def pass_time(self, decision: Decision[Faserip], seconds: int, turn: int) -> None:
         if not (turn or self.anyway):
-            dying = [
-                decision.state.named(who)
-                for who in decision.state.in_time()
-                if any(it.condition == DYING for _, it in _living_tracks(decision.state.heroes[who]))
-            ]
+            dying = [*map(decision.state.named, _dying(decision.state))]
             if dying:
                 raise Refusal(
                     f"{listed(it.name for it in dying)} {'is' if len(dying) == 1 else 'are'} dying, "

@@ -7,9 +7,8 @@ from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.audience import EVERYONE, Audience
-from ledger.command import Command, Past
+from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
-from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
@@ -27,7 +26,7 @@ from ledger.faserip.rolls.feats import (
     settle,
     ways_to_settle,
 )
-from ledger.faserip.rolls.results import Rolled, RollSettled
+from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
 from ledger.faserip.traits import find_trait
@@ -168,9 +167,9 @@ class Settling(MayWait):
         entry = latest_entry(history, Rolled, self.name)
         return history.audience(entry) if entry else EVERYONE
 
-    def unpaid(self, played: Entry) -> Command | None:
-        """No later entry would settle the roll, so it would hold up all later play."""
-        return Pass(name=self.name) if played.events_of(RollSettled) else None
+    def unattended(self, history: Past) -> Self:
+        """Under any rules, it may pay an attack up to a kill, or bring on another roll."""
+        return self.model_copy(update={"at_once": True})
 
 
 class Pay(Settling):
@@ -184,10 +183,6 @@ class Pay(Settling):
     pool: Annotated[
         str, opt("Pay the rest from this team pool.", "POOL", refers="pool"), Wording("Team pool")
     ] = ""
-
-    def unattended(self, history: Past) -> Self:
-        """Under any rules, it may pay an attack up to a kill."""
-        return self.model_copy(update={"at_once": True})
 
     def decide(self, decision: Decision[Faserip]) -> None:
         roll = _open_roll(decision, self.name)

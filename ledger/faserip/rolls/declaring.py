@@ -1,13 +1,11 @@
 """The uses that are declared before the die: a column shift, or more damage (U5)."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from ledger.advice import Suggestion, advise, retry, suggest
-from ledger.command import Command
-from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.rolls.feats import Rolling, check_not_barred
 from ledger.faserip.rolls.uses import (
@@ -47,8 +45,13 @@ class Declaring(Rolling):
         Wording("Uses"),
     ] = ()
 
-    def unpaid(self, played: Entry) -> Command | None:
-        return self.model_copy(update={"use": ()}) if self.use else None
+    def making_do(self, state: Faserip) -> Iterator[tuple[Self, str, str]]:
+        who = next(iter(self.mentions()), "")
+        for use in self.use if who else ():
+            others = tuple(other for other in self.use if other != use)
+            yield self.model_copy(update={"use": others}), who, f'the use "{use}"'
+        if who and len(self.use) > 1:
+            yield self.model_copy(update={"use": ()}), who, "any of the uses"
 
     def buy_shifts(self, decision: Decision[Faserip], who: str, trait: str) -> list[Shift]:
         """Pays for the uses of a roll that deals no damage."""

@@ -110,6 +110,10 @@ class Rolling(MayWait):
     ] = None
     pool: PoolOpt = ""
 
+    def unattended(self, history: Past) -> Self:
+        """A hero who had nothing to add at the table may have enough here."""
+        return self.model_copy(update={"at_once": True}) if self.karma == ASK else super().unattended(history)
+
     def boost(self, decision: Decision[Faserip]) -> Boost:
         deposit = decision.state.number("karma.deposit")
         if isinstance(self.karma, int) and self.karma < deposit:
@@ -148,7 +152,9 @@ def make_roll(
         _pay(decision, who, accounts, rest, trait, boost)
         roll.karma += rest
     result = _result(state, who, roll)
-    if (boost.limit == ASK and offers(state, who, roll)) or ways_to_soften(state, who, roll):
+    # An attack that cannot wait is settled by its own command.
+    asks = boost.limit == ASK and (stakes.purpose == ATTACK or not boost.at_once)
+    if (asks and offers(state, who, roll)) or ways_to_soften(state, who, roll):
         decision.emit(Rolled(**result | _OPEN, attack=attack, pool=boost.pool, stakes=stakes))
         return None
     roll.declared = boost.limit

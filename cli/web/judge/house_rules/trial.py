@@ -15,7 +15,7 @@ from ledger.campaign import Campaign
 from ledger.common.career import unit_of
 from ledger.common.founding import SetRules
 from ledger.entry import Entry
-from ledger.integrity.redecision import WhatIf
+from ledger.integrity.redecision import LeftOut, WhatIf
 from ledger.log.history import History
 from ledger.log.read_models.books import POSTINGS, holding
 from ledger.model.formulas import tags_in
@@ -49,6 +49,8 @@ class Refused(NamedTuple):
     entry: int
     played: str
     reason: str
+    # What it goes without, if the rest of it is done all the same.
+    without: LeftOut | None
 
 
 def on_trial(proposal: Proposal) -> list[HouseRule]:
@@ -90,6 +92,7 @@ def verdict(campaign: Campaign, number: int, settings: Changes, **form: object) 
         ]
     outcomes = [it for it in outcomes if it.sheet["fate"] or it.sheet["gains"] or it.changes]
     others = [it for who, it in sheets if played.state.roster[who].npc and it["fate"]]
+    parts = {it.entry: it for it in replay.left_out}
     return PageRenderer(played, Addresses()).render(
         "judge/rules/verdict",
         outcomes=sorted(outcomes, key=lambda it: (not it.sheet["fate"], played.state.roster[it.who].retired)),
@@ -100,11 +103,11 @@ def verdict(campaign: Campaign, number: int, settings: Changes, **form: object) 
         differing=listed(it["name"] for it in (*(outcome.sheet for outcome in outcomes), *others)),
         fates=FATES,
         refused=[
-            Refused(it.number, next(told(played, it)).text, replay.refusals[it.number])
+            Refused(it.number, next(told(played, it)).text, replay.refusals[it.number], parts.get(it.number))
             for it in refused[:MOST_SHOWN]
         ],
         refusals=len(refused),
-        left_out=replay.left_out[:MOST_SHOWN],
+        left_out=[it for it in replay.left_out if it.entry not in replay.refusals][:MOST_SHOWN],
         most=MOST_SHOWN,
         asks_tags=any(tags_in(value) for value in settings.values()),
         sells_uses=any(key.startswith("uses.") and value != NONE for key, value in settings.items()),
