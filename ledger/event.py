@@ -33,7 +33,7 @@ class Event(Frozen):
     plain_sight: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
     leads: ClassVar[bool] = False
-    # True for what only tells how one character's amount was reached.
+    # True for what only records how one character's amount was reached, for `Lens.explanations`.
     explains: ClassVar[bool] = False
     # True for what only keeps track of drafts. Players never see it, and JSON lists it apart.
     drafting: ClassVar[bool] = False

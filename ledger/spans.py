@@ -5,7 +5,7 @@ remembers its parts, which `spans_of` gives back. Plain text is never drawn as a
 An f-string or any string method gives plain text.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 
@@ -55,14 +55,21 @@ class UsersOwn(Span):
 
 
 class Shorthand(Span):
-    """What reads better as `words` away from a terminal. Where those are empty, it is left out."""
+    """What reads better as `words` away from a terminal. Where those are empty, it is left out.
 
-    words: str
+    Words that take work are given as a function, which a terminal never calls.
+    """
 
-    def __new__(cls, text: str, words: str) -> Self:
+    _words: str | Callable[[], str]
+
+    def __new__(cls, text: str, words: str | Callable[[], str]) -> Self:
         span = str.__new__(cls, text)
-        span.words = words
+        span._words = words
         return span
+
+    @property
+    def words(self) -> str:
+        return self._words if isinstance(self._words, str) else self._words()
 
 
 class EntryLink(Span):

@@ -148,6 +148,10 @@ class Lens(Generic[S]):
         """What an entry means that its events do not say. It is told wherever the entry is."""
         return ()
 
+    def explanations(self, view: View[S], entry: Entry) -> Iterable[str]:
+        """How an entry's amounts were reached. It is told only in `why`, and where the entry is shown in full."""
+        return ()
+
     def lapsing(self, view: View[S]) -> Sequence[Advice] | None:
         """For each hero, the ways to keep what the session's end would take. None where earnings never lapse."""
         return None

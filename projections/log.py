@@ -13,6 +13,7 @@ from ledger.names import key, nearest
 from ledger.spans import FieldName, say
 from ledger.story.calendar import game_day
 from projections.document import Block, Facts, Lazy, Line, Report, Table, Verbatim, section
+from projections.lens import lens_of
 from projections.view import View
 from projections.wording.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 
@@ -202,6 +203,7 @@ def first_wording(view: View, entry: Entry) -> str | None:
 
 def _in_full(view: View, entry: Entry) -> Iterator[Block]:
     yield from told(view, entry)
+    yield from (Line(text, "dim", indented=True) for text in lens_of(view).explanations(view, entry))
     yield from section("Record", record(view, entry))
 
 

@@ -111,7 +111,13 @@ class Drawing:
         """The fields that are needed, and if the `whole` form was asked for as many others as fit."""
         fields = sorted(step.fields, key=lambda field: (field.param.name not in step.needed, not field.usual))
         blanks = [
-            Blank(name=param.name, label=field.label, hint=hint_of(field), required=needed, many=param.many)
+            Blank(
+                name=param.name,
+                label=field.label,
+                hint=hint_of(field) if param.many else field.hint,
+                required=needed,
+                many=param.many,
+            )
             for field in fields
             if (needed := (param := field.param).name in step.needed) or (whole and not param.switch)
         ]
@@ -130,7 +136,8 @@ class Drawing:
 
 def _is_only_a_keypad(step: MenuStep) -> bool:
     groups = step.groups
-    return not step.options and len(groups) == 1 and bool(groups[0].keypad) and len(groups[0].keys) == 1
+    is_bare = not (step.options or step.hindrances)
+    return is_bare and len(groups) == 1 and bool(groups[0].keypad) and len(groups[0].keys) == 1
 
 
 def _label(key: Key) -> str:

@@ -65,12 +65,16 @@ class Option(NamedTuple):
 
 
 class Menu(NamedTuple):
-    """If it `rolls`, real dice can be entered first, and its options stand for what is declared before a die."""
+    """If it `rolls`, real dice can be entered first, and its options stand for what is declared before a die.
+
+    `notes` say what the rules will do with a choice, or why one is missing.
+    """
 
     title: str
     groups: Sequence[Group]
     options: Sequence[Option] = ()
     rolls: bool = False
+    notes: Sequence[str] = ()
 
 
 class Place(NamedTuple):
@@ -151,6 +155,10 @@ class Controls(Generic[S]):
     def to_fill(self, view: View[S], verb: str, field: str, given: Mapping[str, Any]) -> Menu | None:
         """Ways to fill a blank, as `retry`s or whole suggestions. `given` has the other fields, with ids."""
         return None
+
+    def hints(self, view: View[S], verb: str, given: Mapping[str, Any]) -> Mapping[str, str]:
+        """By field, what this table's rules make of it. A form shows such a field, with this as its hint."""
+        return {}
 
     def of_table(self, view: View[S]) -> Iterable[Button]:
         """What concerns no one character, such as a reward for the party."""

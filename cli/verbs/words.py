@@ -41,7 +41,7 @@ def in_words(sentence: str, labels: Mapping[str, str] = {}) -> str:
 def span_in_words(span: str, labels: Mapping[str, str] = {}) -> str:
     match span:
         case Shorthand():
-            return span.words
+            return in_words(span.words, labels)
         case FieldName():
             return labels.get(span, span.replace("_", " "))
         case SettingName():

@@ -1,6 +1,6 @@
 """A table's formulas, worked out for one hero (U1). Only a campaign that has one loads this."""
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ledger.event import Event
@@ -31,7 +31,6 @@ class FormulaWorked(Event):
     kind = "formula_worked"
     parties = ("who", "foes")
     explains = True
-    touching = ("held as tag",)
 
     who: str
     setting: str
@@ -42,7 +41,12 @@ class FormulaWorked(Event):
     held: tuple[str, ...] = ()
     foes: tuple[str, ...] = ()
 
-    def tell(self, names: Names) -> str:
+    @property
+    def asks_about_tags(self) -> bool:
+        return bool(formulas.tags_in(self.formula))
+
+    def spelled(self, names: Names) -> str:
+        """It tells nothing in the log. This is its line in `why`, and in the entry in full."""
         tagged = f", tagged {listed(self.held)}" if self.held else ""
         return say(SettingName(self.setting), f" for {names[self.who]}{tagged}: {self.working()}")
 
@@ -53,9 +57,6 @@ class FormulaWorked(Event):
             terms.insert(-1, counted(self.omitted, "other"))
         total = f" = {self.amount:,}" if len(terms) > 1 else ""
         return f"{self.formula} gives {' + '.join(terms)}{total}"
-
-    def without_features(self, unknown: Container[str]) -> Event:
-        return self.model_copy(update={"held": tuple(tag for tag in self.held if tag not in unknown)})
 
 
 def _term(case: Case) -> str:

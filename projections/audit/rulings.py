@@ -6,9 +6,10 @@ from ledger.common.characters import SheetEdited
 from ledger.common.founding import HouseRuleMade
 from ledger.entry import Entry
 from ledger.model.settings import assignment
-from ledger.spans import joined, say
+from ledger.spans import Shorthand, joined, say
 from ledger.telling import plain_sentences
 from projections.lens import Detector, Finding
+from projections.wording.house_rules import in_sentences
 
 OVERRULED = "overruled-rule"
 
@@ -20,8 +21,9 @@ class Rulings(Detector):
             yield Finding("sheet-edit", (entry.number,), [edit.who], say(told, ".", noted(entry)))
         rules = [assignment(rule.key, rule.value) for rule in entry.events_of(HouseRuleMade)]
         if rules and entry.session is not None:
-            changed = f"The rules changed during session {entry.session}: "
-            text = say(changed, joined(", ", rules), ".", noted(entry))
+            changed = f"The rules changed during session {entry.session}"
+            told = in_sentences(self.view, entry, say(joined(", ", rules), "."))
+            text = say(changed, Shorthand(": ", ". "), told, noted(entry))
             yield Finding("mid-session-rule", (entry.number,), (), text)
 
 

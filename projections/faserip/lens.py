@@ -90,5 +90,12 @@ class FaseripLens(Lens[Faserip]):
 
         return softened_result(view, entry)
 
+    def explanations(self, view: View[Faserip], entry: Entry) -> Iterable[str]:
+        if not any(event.explains for event in entry.events):
+            return ()
+        from projections.faserip.formulas import explanations
+
+        return explanations(entry)
+
 
 LENS = FaseripLens()

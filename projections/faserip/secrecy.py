@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.common.amending.secrecy import latest_entry
+from ledger.entry import Entry
 from ledger.faserip.characters.equipment import TEXT
 from ledger.faserip.health import wounds
 from ledger.faserip.rolls.results import Rolled
@@ -142,6 +143,22 @@ def _adventure(state: Faserip, known: Knowledge) -> Adventure | None:
     return state.adventure if state.adventure and not known.conceals(state.adventure.entry) else None
 
 
+def _workings_with_tags(entry: Entry) -> list[int]:
+    """Whether a tag is secret or not, since a working that went missing would give one away.
+
+    A gain's working is stored only if it changes the amount, so it goes too if a tag may have set a victory's worth.
+    """
+    if not any(event.explains for event in entry.events):
+        return []
+    from ledger.faserip.formulas import FormulaWorked
+
+    workings = {place: it for place, it in enumerate(entry.events) if isinstance(it, FormulaWorked)}
+    asking = {it.setting for it in workings.values() if it.asks_about_tags}
+    if "formulas.victory" in asking:
+        asking.add("formulas.gain")
+    return [place for place, it in workings.items() if it.setting in asking]
+
+
 SECRECY = Secrecy(
     {
         "heroes": _heroes,
@@ -151,5 +168,5 @@ SECRECY = Secrecy(
         "due": lambda state, known: list(filter(known.sees, state.due)),
         "fight": public_fight,
     },
-    unseen_ending,
+    lambda entry, known: [*unseen_ending(entry, known), *_workings_with_tags(entry)],
 )

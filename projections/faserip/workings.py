@@ -6,7 +6,7 @@ from ledger.errors import Refusal
 from ledger.faserip.prices import has_formula
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import MENTAL, PHYSICAL, POPULARITY, RESOURCES, Faserip, Hero
-from ledger.spans import SettingName, cited, say
+from ledger.spans import SettingName, Shorthand, cited, say
 from projections.view import View
 
 
@@ -75,8 +75,12 @@ def _by(setting: str, rule: str) -> str:
 
 def _rule(state: Faserip, name: str, words: str) -> str:
     """The table's formula, if it has one."""
-    setting = f"formulas.{name}"
-    return _by(setting, f"{words} {state.word(setting)}") if has_formula(state, name) else ""
+    if not has_formula(state, name):
+        return ""
+    from projections.faserip.formulas import rule_in_words
+
+    formula = state.word(setting := f"formulas.{name}")
+    return Shorthand(_by(setting, f"{words} {formula}"), rule_in_words(setting, formula, words))
 
 
 def _sum(hero: Hero, abilities: tuple[str, ...]) -> str:
@@ -138,7 +142,12 @@ def _price(state: Faserip, who: str, name: str) -> Iterator[str]:
         return
     unit = state.word("advance.pays") or "Karma"
     cost = f"The next {'point' if rise.step == 1 else f'step, to {to},'} costs {price.amount:,} {unit}"
-    yield _by(price.working.setting, f"{cost}: {price.working.working()}") if price.working else f"{cost}."
+    if not (worked := price.working):
+        yield f"{cost}."
+        return
+    from projections.faserip.formulas import how
+
+    yield Shorthand(_by(worked.setting, f"{cost}: {worked.working()}"), cost + how(worked))
 
 
 def _stunts(state: Faserip) -> Iterator[str]:

@@ -115,7 +115,7 @@ def _step(view: View, who: str, entry: Entry, before: Any, after: Any) -> StepJs
     told = entry
     if len(entry.events) > 1:
         told = entry._replace(events=tuple(it for it in entry.events if who in (it.involves() or (who,))))
-    lines = plain_sentences(told) or [headline(entry)]
+    lines = [*(plain_sentences(told) or [headline(entry)]), *lens_of(view).explanations(view, told)]
     return {
         "entry": entry.number,
         "session": entry.session,

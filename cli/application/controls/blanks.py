@@ -74,7 +74,9 @@ def menu_to_fill(view: View, press: Press, field: FormField) -> Menu | None:
         return menu
     title = view.system.commands[press.verb].titled()
     if field.number:
-        return Menu(title, [Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)])
+        keypad = Group("", [Button(retry(**{param.name: TO_FILL}).labelled(title))], field.label)
+        hint = controls.hints(view, press.verb, press.values).get(param.name)
+        return Menu(title, [keypad], notes=[hint] if hint else [])
     choices = names_for(view, param)
     likely = choices or [
         (words, words) for words in suggestions_for(view, param, subjects(view, press.values))

@@ -212,7 +212,7 @@ class Buttons:
             if not (key := self.drawn(button, press)):
                 continue
             if keypad:
-                yield from (key.press.filled({name: number}) for number in _SMALL_NUMBERS)
+                yield from (key.press.filled({key.press.blanks[0]: number}) for number in _SMALL_NUMBERS)
             else:
                 yield key.press
 

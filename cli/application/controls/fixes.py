@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.application.controls.buttons import Buttons
+from cli.application.controls.corrections import Correction, correction, own_correction
 from cli.application.rehearsal import Trials
 from ledger.advice import TO_FILL, Suggestion, suggest
 from ledger.common.amending.amendments import STEPS, InTheWay, Revert
@@ -20,12 +21,12 @@ TRIED_AT_ONCE = 2000
 
 
 class Fixes(NamedTuple):
-    """`correct` takes an amount. `in_the_way` is why the entry cannot simply be struck, or brought back.
+    """`in_the_way` is why the entry cannot simply be struck, or brought back.
 
     If it is `untried`, the entry lies so far back that this has not been found out.
     """
 
-    correct: Suggestion | None
+    correct: Correction | None
     ways: list[Suggestion]
     in_the_way: InTheWay | None = None
     untried: bool = False
@@ -67,21 +68,25 @@ def _strike_or_restore(view: View, entry: Entry) -> Suggestion | None:
     return suggest("revert", entry=striker).labelled(f"Bring it back{along}")
 
 
-def _correction(buttons: Buttons, entry: Entry) -> Suggestion | None:
+def _correction(buttons: Buttons, entry: Entry) -> Correction | None:
     view = buttons.view
-    correct = suggest("correct", entry=entry.number).labelled("Correct")
+    correct = suggest("correct", entry=entry.number)
     # Of two amounts, at least one differs from what earlier corrections have made it.
     amounts = (
         amount for share in shares_in(view.history, entry)[:1] for amount in (share.was + 1, share.was - 1)
     )
     works = any(_works(buttons, correct.filled(amount=amount)) for amount in amounts if amount >= 0)
-    return correct.filled(amount=TO_FILL) if works else None
+    return correction(view, entry) if works else None
 
 
-def _request(buttons: Buttons, number: int, hero: str) -> Suggestion | None:
+def _request(buttons: Buttons, number: int, hero: str) -> Correction | None:
     """A player asks for the correction of their own hero's part."""
-    correct = suggest("correct", entry=number, name=buttons.view.state.named(hero)).labelled("Correct")
-    return correct.filled(amount=TO_FILL) if _works(buttons, correct.filled(amount=0)) else None
+    correct = suggest("correct", entry=number, name=buttons.view.state.named(hero))
+    return (
+        own_correction(correct, buttons.view.name(hero))
+        if _works(buttons, correct.filled(amount=0))
+        else None
+    )
 
 
 def _of_words_and_audience(buttons: Buttons, entry: Entry) -> Iterator[Suggestion]:

@@ -56,7 +56,7 @@ class MenuStep(NamedTuple):
     dice: str | None
     # Whether its options are declared before a die.
     rolls: bool
-    # Why whole groups of its keys cannot be offered now.
+    # The menu's notes, and why whole groups of its keys cannot be offered now.
     hindrances: Sequence[str] = ()
 
     @property

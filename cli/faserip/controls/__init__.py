@@ -69,6 +69,14 @@ class FaseripControls(Controls[Faserip]):
                 return rewards.victories(view, given)
         return None
 
+    def hints(self, view: View[Faserip], verb: str, given: Mapping[str, Any]) -> Mapping[str, str]:
+        if verb != "award" or not rewards.is_split(view, given):
+            return {}
+        return {
+            "amount": "The total. These rules split Karma among all who get it, rounding down.",
+            "each": "Give each of them the whole amount instead.",
+        }
+
     def of_table(self, view: View[Faserip]) -> Iterator[Button]:
         if not view.state.fight:
             yield Button(Opens(foes.MENU, label="Begin a fight"))

@@ -13,6 +13,7 @@ from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.means import means_of
 from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.health.using import ways_to_use
+from ledger.faserip.karma.advancement import check_fund
 from ledger.faserip.karma.raises import Rise
 from ledger.faserip.prices import (
     fee_due,
@@ -30,6 +31,7 @@ from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.uses import DAMAGE
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import rollable
+from ledger.spans import joined
 from projections.view import View
 
 HEALTH_MENU = "health"
@@ -76,10 +78,37 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
 
 
 def raises(view: View[Faserip], who: str | None) -> Menu | None:
-    """The next step of each trait, and the first into its next rank, with their prices."""
+    """What can be raised. It says what a house rule holds back, and offers the way on."""
     state = view.state
     if who is None or who not in view.in_play():
         return None
+    purse = view.system.purse(state)
+    title = f"Advance, with {purse.held(state, who):,} {purse.unit}"
+    try:
+        check_fund(state, who, purse)
+    except Refusal as refusal:
+        [opening] = refusal.advice
+        ways = Group(
+            "", list(map(Button, opening.suggestions)), keypad="" if purse.counter else "Karma to bank"
+        )
+        return Menu(title, [ways], notes=[refusal.cause, f"{opening.text}."])
+    groups, notes = _steps(state, who), []
+    rises = [rise for trait in state.heroes[who].traits if (rise := Rise(state, who, trait)).is_for_sale]
+    for rise in rises:
+        try:
+            rise.check_end(rise.next_step)
+            rise.check_pace(rise.next_step)
+        except Refusal as refusal:
+            notes.append(joined(" ", refusal.sentences) if rise.ready_at else refusal.cause)
+    if any(rise.ready_at for rise in rises):
+        goal = suggest("goal", name=state.named(who)).labelled("Set a goal")
+        wait = suggest("wait").labelled("Let time pass")
+        groups.append(Group("Until then", [Button(goal, form=True), Button(wait, form=True)]))
+    return Menu(title, groups, notes=notes)
+
+
+def _steps(state: Faserip, who: str) -> list[Group]:
+    """The next step of each trait, and the first into its next rank, with their prices."""
     points: list[Button] = []
     ranks: list[Button] = []
     rises = [Rise(state, who, trait) for trait in state.heroes[who].traits]
@@ -91,16 +120,12 @@ def raises(view: View[Faserip], who: str | None) -> Menu | None:
                 detail = f"{rise.now} to {to}" + (f", {state.ladder.of(to).name}" if to == crest else "")
                 offered.append(Button(retry(trait=trait, to=str(to)).labelled(trait, price), detail))
     unit = "point" if all(rise.step == 1 for rise in rises if rise.is_for_sale) else "step"
-    purse = view.system.purse(state)
-    return Menu(
-        f"Advance, with {purse.held(state, who):,} {purse.unit}",
-        [Group(f"The next {unit}", points), Group("The next rank", ranks)],
-    )
+    return [Group(f"The next {unit}", points), Group("The next rank", ranks)]
 
 
 def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
     named = view.state.named(who)
-    for group in menu.groups if (menu := raises(view, who)) else ():
+    for group in _steps(view.state, who):
         steps = [
             (button.does, button.detail) for button in group.buttons if isinstance(button.does, Suggestion)
         ]

@@ -29,6 +29,18 @@ def _heroes(view: View[Faserip], given: Mapping[str, Any]) -> tuple[str, ...]:
         return ()
 
 
+def is_split(view: View[Faserip], given: Mapping[str, Any]) -> bool:
+    """Whether the rules will divide a reward, or may once it is known who gets it."""
+    is_settled = view.players or any(map(given.get, ("each", "split", "counter")))
+    return view.state.word("karma.group") == "split" and not is_settled and len(_heroes(view, given)) != 1
+
+
+def _splitting(view: View[Faserip], given: Mapping[str, Any]) -> list[str]:
+    return (
+        ["These rules split what is gained among the heroes, rounding down."] if is_split(view, given) else []
+    )
+
+
 def deeds(view: View[Faserip], given: Mapping[str, Any]) -> Menu:
     state = view.state
     crimes = [*state.family("crimes"), "rescue"]
@@ -50,6 +62,7 @@ def deeds(view: View[Faserip], given: Mapping[str, Any]) -> Menu:
             Option("Fell short", [retry(failed=True).labelled("Fell short")], rare=True),
             Option("Split", [retry(split=True).labelled("Split among them")], rare=True),
         ],
+        notes=_splitting(view, given),
     )
 
 
@@ -66,7 +79,9 @@ def victories(view: View[Faserip], given: Mapping[str, Any]) -> Menu | None:
     ranks = [Button(retry(foe=rank.name).labelled(rank.name)) for rank in state.ladder.ranks[5:11]]
     other = Button(retry().labelled("Other…"), form=True)
     return Menu(
-        "Victory over whom?", [Group("", buttons), Group("A foe whose best rank is", [*ranks, other])]
+        "Victory over whom?",
+        [Group("", buttons), Group("A foe whose best rank is", [*ranks, other])],
+        notes=_splitting(view, given),
     )
 
 

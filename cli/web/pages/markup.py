@@ -133,10 +133,10 @@ class Typesetter:
         die = buttons.actor.real_dice and all(key.press.verb in buttons.controls.checks for key in keys)
         return render("table/keys", offered=keys, text=self.prose(text), die=die)
 
-    def keypad(self, suggestion: Suggestion, label: str) -> Markup:
-        """The keypad for a suggestion's one blank, with the button that sends it."""
-        key = self.to.buttons.key(suggestion) if self.to.buttons else None
-        return render("table/keypad", offered=key, label=label) if key else Markup()
+    def keypad(self, offered: Iterable[Button], label: str) -> Markup:
+        """The keypad for one blank, with the buttons that send it."""
+        keys = self.to.buttons.keys(offered) if self.to.buttons else []
+        return render("table/keypad", offered=keys, label=label) if keys else Markup()
 
     def prose(self, text: str) -> Markup:
         return Markup(self._prose(text))
@@ -203,7 +203,8 @@ class Typesetter:
         # A roll's color is on its badge, which the text already has.
         tone = "" if line.tone in COLORS else escaped(line.tone)
         more = ' class="more"' if line.indented else ""
-        return f'<p{more}><span class="{tone}">{self._prose(line.text)}</span></p>'
+        prose = self._prose(line.text)
+        return prose and f'<p{more}><span class="{tone}">{prose}</span></p>'
 
     def _fact(self, label: str, value: str | Cell) -> str:
         html, kind = self._cell(value), ""

@@ -124,7 +124,12 @@ class Correct(Sequel, PartlyRequested):
     requested_caption = "Correct"
 
     amount: Annotated[
-        Count, opt("What the amount should have been.", "AMOUNT"), Wording("What it should have been")
+        Count,
+        opt("What the amount should have been.", "AMOUNT"),
+        Wording(
+            "What it should have been",
+            "Each hero's final amount, with any bonus. For all of an award that was split, its total.",
+        ),
     ]
     name: Annotated[
         str,

@@ -16,6 +16,7 @@ from ledger.faserip.state import Faserip
 from ledger.faserip.traits import TraitArg, TraitMoved, find_trait
 from ledger.grammar import AmountArg, Label, NameArg, Wording, opt
 from ledger.model.decision import Decision
+from ledger.model.game import Purse
 from ledger.spans import cited, say
 
 NEXT = "next"
@@ -49,6 +50,19 @@ def how_to_open(fee: int, unit: str) -> str:
     if unit == KARMA:
         return f"Banking any Karma opens it, for {fee:,} more"
     return f"Banking 1 Karma opens it, for {fee:,} Karma more, and {unit} then pays for all that is bought"
+
+
+def check_fund(state: Faserip, who: str, purse: Purse) -> None:
+    """Refuses a hero who has yet to pay for opening a fund (U3)."""
+    if fee := fee_due(state, who):
+        bank = suggest("bank", name=state.named(who), amount=1 if purse.counter else TO_FILL)
+        raise state.refusal(
+            who,
+            say("can buy nothing before opening an advancement fund", cited("advance.fund_fee"), "."),
+            advise(
+                how_to_open(fee, purse.unit), bank.labelled("Open a fund" if purse.counter else "Bank Karma")
+            ),
+        )
 
 
 class Bank(Command):
@@ -101,18 +115,7 @@ class Purchase(Command):
                 advise("The character must pay", retry(pool=None).labelled("Pay without the pool")),
             )
         purse = decision.system.purse(decision.state)
-        if fee := fee_due(decision.state, self.name):
-            bank = suggest(
-                "bank", name=decision.state.named(self.name), amount=1 if purse.counter else TO_FILL
-            )
-            raise decision.state.refusal(
-                self.name,
-                say("can buy nothing before opening an advancement fund", cited("advance.fund_fee"), "."),
-                advise(
-                    how_to_open(fee, purse.unit),
-                    bank.labelled("Open a fund" if purse.counter else "Bank Karma"),
-                ),
-            )
+        check_fund(decision.state, self.name, purse)
         if unusual and not decision.note:
             raise Refusal(
                 f"{unusual} needs an explanation.",

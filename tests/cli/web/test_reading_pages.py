@@ -74,7 +74,7 @@ def test_the_audit_leads_with_its_findings_each_with_its_own_buttons(served, eve
     order = (
         "2 findings",
         "A rule changed",
-        "“Karma, deposit” set to 5",
+        "“Karma, deposit” is 5",
         "Perhaps awarded twice",
         "Strike the second",
         "Closing",

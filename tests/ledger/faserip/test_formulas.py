@@ -315,6 +315,6 @@ def test_u2_players_learn_neither_a_secret_tag_nor_a_foe_s_worth_from_a_working(
         seen = json.dumps(rich(f"{report} --players"))
         assert "STUDENT" not in seen and "usual 87" not in seen and '"usual": 87' not in seen, report
     assert "tagged STUDENT" in rich.text("why Ada earned") and "usual 87" in rich.text("why Ada earned")
-    assert "gives 100 (current 10" in rich.text("why Ada earned --players")
+    assert "gives 100" not in rich.text("why Ada earned --players")
     assert rich("advancement Ada --players")["pools"][0]["prices"]["Strength"]["next_rank_price"] == 650 + 400
     assert rich("advancement Ada")["pools"][0]["prices"]["Strength"]["next_rank_price"] == 650 + 200

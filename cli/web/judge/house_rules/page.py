@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from cli.verbs.words import in_words, setting_in_words, value_in_words
 from cli.web.judge.host import Copier, Host
 from cli.web.judge.house_rules import recipe_form, settings_form, trial
-from cli.web.judge.house_rules.proposal import Proposal, assignments, ended, only_in
+from cli.web.judge.house_rules.proposal import Proposal, assignments
 from cli.web.judge.house_rules.streaming import GAP, Streamed
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
@@ -27,6 +27,7 @@ from ledger.common.founding import HouseRuleMade, SetRules
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME
 from ledger.integrity.redecision import DECIDING
+from projections.house_rules.changes import MADE, differences, said_of
 from projections.house_rules.file import rules_file
 from projections.house_rules.sentences import Changes, HouseRule, HouseRules
 from projections.rulebook import rulebook, topic_of
@@ -140,7 +141,7 @@ class _Visit:
             proposal.campaign,
             "trial",
             rules=trial.on_trial(proposal),
-            ended=ended(proposal.before, proposal.after),
+            ended=differences(proposal.before, proposal.after)[1],
             gap=GAP,
         )
         return Streamed(page, self.replays, work, DECIDING)
@@ -161,7 +162,7 @@ def _look(campaign: Campaign, typed: Mapping[str, str], at_first: bool = False) 
         examples = proposal.examples(proposal.stated if "_recipe" in typed else typed)
     except (Refusal, Malformed) as error:
         return Markup() if at_first else render("judge/rules/look", fault=_in_words(error))
-    going = ended(proposal.before, proposal.after) if "_recipe" in typed else []
+    going = differences(proposal.before, proposal.after)[1] if "_recipe" in typed else []
     tags = dict.fromkeys(tag for example in examples for tag in example.tagged)
     return render("judge/rules/look", fault=[], examples=examples, tags=tags, ended=going)
 
@@ -188,11 +189,8 @@ def _made(view: View, number: int | None, by_setting: bool) -> list[str] | None:
     made = view.entry(number).events_of(HouseRuleMade) if number and view.history.stands(number) else []
     if by_setting or not made:
         return [f"{setting_in_words(rule.key)}: {value_in_words(rule.value)}." for rule in made]
-    before, after = HouseRules(view.at(number - 1)), HouseRules(view.at(number))
-    gone = [f"No longer: {in_words(rule.sentence)}" for rule in ended(before, after)]
-    return [*(in_words(rule.sentence) for rule in only_in(after, before)), *gone] or [
-        "The rules read as before."
-    ]
+    said = [in_words(sentence).removeprefix(MADE) for sentence in said_of(view, view.entry(number))]
+    return said or ["The rules read as before."]
 
 
 def _in_words(error: LedgerError) -> list[str]:

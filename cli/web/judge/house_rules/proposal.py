@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
 from ledger.model.settings import changed, spelled
-from projections.house_rules.sentences import Changes, HouseRule, HouseRules
+from projections.house_rules.sentences import Changes, HouseRules
 from projections.view import View
 
 
@@ -63,14 +63,3 @@ class Proposal:
 
 def assignments(changes: Changes) -> tuple[str, ...]:
     return tuple(f"{key}={value}" for key, value in changes.items())
-
-
-def only_in(table: HouseRules, other: HouseRules) -> list[HouseRule]:
-    said = {rule.sentence for rule in other.listed()}
-    return [rule for rule in table.listed() if rule.sentence not in said]
-
-
-def ended(before: HouseRules, after: HouseRules) -> list[HouseRule]:
-    """The rules that go, and are not merely given other figures."""
-    staying = {rule.name for rule in after.listed()}
-    return [rule for rule in only_in(before, after) if rule.name not in staying]

@@ -10,6 +10,7 @@ from cli.web.pages.reading.cards import changes
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.entry import Entry
 from ledger.errors import LedgerError
+from projections.lens import lens_of
 from projections.log import first_wording, game_date, record
 from projections.revisions import revised
 from projections.view import View
@@ -50,6 +51,7 @@ def entry_page(pages: PageRenderer, number: int, thorough: bool = False) -> Page
         session_title=_session_title(view, entry.session),
         game_time=view.game_time(number),
         told=pages.told([entry]),
+        explanations=lens_of(view).explanations(view, entry),
         first_wording=first_wording(view, entry),
         changes=changes(next(view.replay(number - 1, number, struck=True))),
         struck=later["struck_by"],
@@ -70,7 +72,7 @@ def _fix_this(pages: PageRenderer, number: int, thorough: bool) -> Markup:
         "reading/fix",
         number=number,
         found=found,
-        keypad=found.correct and pages.set.keypad(found.correct, "Should be"),
+        keypad=found.correct and pages.set.keypad(found.correct.ways, found.correct.label),
         ways=pages.offer(*found.ways),
         in_the_way=[(pages.told([pages.view.entry(later)]), reason) for later, reason in conflicts],
     )
