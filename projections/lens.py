@@ -12,6 +12,7 @@ from ledger.entry import Entry
 from ledger.later import load
 from ledger.log.working_state import WorkingState
 from ledger.model.counters import balances
+from ledger.model.settings import Rules
 from ledger.model.state import State
 from ledger.names import capitalized
 from ledger.spans import say
@@ -155,6 +156,10 @@ class Lens(Generic[S]):
     def lapsing(self, view: View[S]) -> Sequence[Advice] | None:
         """For each hero, the ways to keep what the session's end would take. None where earnings never lapse."""
         return None
+
+    def newly_lapsing(self, view: View[S], rules: Rules) -> Mapping[str, int]:
+        """What the next session's end would take from each hero under these rules, if nothing lapses yet."""
+        return {}
 
     def hints(self, view: View[S], entry: Entry) -> Iterable[Advice]:
         """What is said once, in the reply to an entry. Nothing waits on it."""

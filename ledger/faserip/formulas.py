@@ -7,7 +7,7 @@ from ledger.event import Event
 from ledger.faserip.ranks import ladder_for
 from ledger.model import formulas
 from ledger.model.settings import Rules
-from ledger.names import Names, counted, listed, same
+from ledger.names import Names, counted, listed
 from ledger.spans import SettingName, say
 
 # A longer working keeps only its first cases and its last.
@@ -88,7 +88,7 @@ def worked(
     """The sum of the `results`, with its working."""
     text, amounts = rules[setting], results(rules, setting, tags, cases)
     kept = [*range(min(len(cases), MOST_CASES) - 1), -1]
-    asked = formulas.tags_in(text)
+    asked = set(map(formulas.tag_key, formulas.tags_in(text)))
     return FormulaWorked(
         who=who,
         setting=setting,
@@ -96,6 +96,6 @@ def worked(
         amount=sum(amounts),
         cases=tuple(Case(formulas.used(text, cases[place]), amounts[place]) for place in kept),
         omitted=len(cases) - len(kept),
-        held=tuple(tag for tag in tags if same(tag, asked)),
+        held=tuple(tag for tag in tags if formulas.tag_key(tag) in asked),
         foes=foes,
     )

@@ -96,9 +96,9 @@ def checked(setting: str, text: str, names: Collection[str]) -> str:
 
 def results(setting: str, text: str, cases: Iterable[Mapping[str, int]], scope: Scope) -> Iterator[int]:
     """For each set of names, rounded down and never below zero. A failure is refused by its setting's name."""
-    tags = set(map(key, scope.tags))
+    tags = set(map(tag_key, scope.tags))
     evaluator = _evaluator(
-        has=lambda tag: key(tag) in tags,
+        has=lambda tag: tag_key(tag) in tags,
         column=lambda number: scope.column(math.floor(number)),
         shift=lambda number, columns: scope.shift(math.floor(number), math.floor(columns)),
     )
@@ -117,6 +117,11 @@ def results(setting: str, text: str, cases: Iterable[Mapping[str, int]], scope: 
 def used(text: str, names: Mapping[str, int]) -> dict[str, int]:
     """Those of the names that a formula uses, in its order."""
     return {word: names[word] for word in _TOKEN.findall(text) if word in names}
+
+
+def tag_key(tag: str) -> str:
+    """The form in which tags are compared. A formula never keeps a phone's curly apostrophe, and a sheet does."""
+    return key(tag).translate(_TYPOGRAPHY)
 
 
 def tags_in(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -148,7 +149,7 @@ class Settings:
         if family not in self.own_families:
             return
         if name and not _OWN_NAME.fullmatch(name):
-            plain = "-".join(re.findall(r"[a-z][a-z0-9]*", name))[:40]
+            plain = plain_spelling(name).lstrip("0123456789_-")[:40]
             raise Refusal(
                 f'"{name[:60]}" cannot be a name among the {family}.',
                 "Begin with a letter, and use up to 40 plain letters, digits and hyphens"
@@ -210,6 +211,14 @@ def rows_of(known: Mapping[str, Setting], rules: Rules, family: str) -> dict[str
     prefix = f"{family}.*."
     usual = {key.removeprefix(prefix): it.default for key, it in known.items() if key.startswith(prefix)}
     return {name: usual | row for name, row in rows.items()}
+
+
+def plain_spelling(name: str) -> str:
+    """The nearest that a key can come to a name, such as gluck for Glück. Empty if a letter has no plain form."""
+    words = re.findall(
+        r"\w+", re.sub(r"['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    )
+    return plain if (plain := "-".join(words)).isascii() else ""
 
 
 def spelled(value: object) -> str:

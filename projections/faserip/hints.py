@@ -1,4 +1,4 @@
-"""What a reply adds once: a wait cut short, healing not given, a stunt nearly mastered, donations.
+"""What a reply adds once: a wait cut short, idle banking, healing not given, a stunt nearly mastered, donations.
 
 Every write loads this, so the rules behind a hint are imported only when it may be due.
 """
@@ -16,6 +16,11 @@ from projections.view import View
 def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     if view.state.undecided and entry.verb in ("wait", "downtime"):
         yield advise("The clock stopped at this roll. Once it is settled, wait out any time that is left")
+    if entry.verb == "bank" and entry.command["amount"] > 1 and (counter := view.state.word("advance.pays")):
+        undo = "ask the Judge to undo it" if view.players else "undo it"
+        yield advise(
+            f"Banked Karma buys nothing here, since {counter} pays for advancement. To have it back, {undo}"
+        )
     yield from _healing_not_given(view, entry)
     if any(event.kind.startswith("stunt_") for event in entry.events):
         yield from _stunts(view, entry)

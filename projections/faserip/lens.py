@@ -38,6 +38,7 @@ class FaseripLens(Lens[Faserip]):
     pending = later("projections.faserip.pending:PENDING")
     hints = later("projections.faserip.hints:hints")
     lapsing = later("projections.faserip.lapsing:lapsing")
+    newly_lapsing = later("projections.faserip.lapsing:newly_lapsing")
     opponents = later("projections.faserip.status_line:opponents")
     figures = later("projections.faserip.status_line:figures")
     highlights = later("projections.faserip.highlights:highlights")

@@ -24,8 +24,8 @@ class Stack(NamedTuple):
     def __str__(self) -> str:
         text = self.core
         for layer in self.layers:
-            text = layer.template.format_map(
-                {**layer.values, BEFORE: text if text.isalnum() else f"({text})"}
+            text = layer.pattern.written(
+                layer.template, {**layer.values, BEFORE: text if text.isalnum() else f"({text})"}
             )
         return text
 

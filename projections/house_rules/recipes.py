@@ -12,6 +12,7 @@ from importlib.resources import files
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from ledger.grammar import MOST
 from ledger.names import capitalized, listed
 
 # The value of each figure, as it is spelled in a setting.
@@ -27,6 +28,7 @@ class Figure(NamedTuple):
     """A whole number, a `word` of the table's own, or one of its `choices` and of the `rows` of a family.
 
     A sentence is not said while one of its figures is `off`. In a key, several choices may be joined by commas.
+    A word is `quoted` in a formula. A number stays `within` another figure, unless that one is off.
     """
 
     label: str
@@ -34,6 +36,10 @@ class Figure(NamedTuple):
     choices: Mapping[str, str] = {}
     rows: str = ""
     off: str | None = None
+    quoted: bool = False
+    least: int = 0
+    most: int = MOST
+    within: str = ""
 
     @property
     def is_number(self) -> bool:
@@ -42,6 +48,8 @@ class Figure(NamedTuple):
     @property
     def shape(self) -> str:
         """Its values, as a regular expression."""
+        if self.quoted:
+            return "'[^']*'|\"[^\"]*\""
         if self.word or self.rows:
             return "[^']*"
         return "|".join(self.choices) or r"\d+"
@@ -89,6 +97,15 @@ class Pattern(NamedTuple):
         words = {name: figure.in_words(values[name]) for name, figure in self.figures.items()}
         return " ".join(capitalized(sentence.format_map(words)) for sentence in self.said(values))
 
+    def written(self, template: str, values: Values) -> str:
+        """One of its settings, with the figures in it."""
+        quoted = {
+            name: f'"{it}"' if "'" in it else f"'{it}'"
+            for name, it in values.items()
+            if name in self.figures and self.figures[name].quoted
+        }
+        return template.format_map({**values, **quoted})
+
     def read(self, template: str, text: str) -> dict[str, str] | None:
         """The figures that make `text` of one of its settings, if any do."""
         shapes = {name: figure.shape for name, figure in self.figures.items()} | {BEFORE: r"\w+|\(.*\)"}
@@ -97,7 +114,10 @@ class Pattern(NamedTuple):
             for place, piece in enumerate(BLANK.split(template))
         )
         found = re.fullmatch("".join(pieces), text)
-        return found.groupdict() if found else None
+        if not found:
+            return None
+        quoted = {name for name, figure in self.figures.items() if figure.quoted}
+        return {name: it[1:-1] if name in quoted else it for name, it in found.groupdict().items()}
 
 
 class Part(NamedTuple):

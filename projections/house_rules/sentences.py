@@ -52,16 +52,24 @@ class HouseRules:
         return stack_of(key, text, self.patterns) if setting and setting.formula else Stack(text)
 
     def written(self, parts: Iterable[Part]) -> Changes:
-        """The settings for these patterns. What lies on top of a formula stays there."""
+        """The settings for these patterns. What lies on top of a formula stays there.
+
+        A row that holds more than its pattern sets is dropped first, so that nothing of the old one is left.
+        """
         stacks: dict[str, Stack] = {}
+        dropped = {}
         for pattern, values, _ in parts:
-            for key, template in pattern.keys(values):
+            keys = dict(pattern.keys(values))
+            row = self._row(next(iter(keys)))
+            if row and any(key.startswith(f"{row}.") for key in self.rules.keys() - keys):
+                dropped[row] = NONE
+            for key, template in keys.items():
                 stack = stacks.get(key) or self.stack(key)
                 if pattern.is_layer:
                     stacks[key] = stack.under(Layer(pattern, template, values))
                 else:
-                    stacks[key] = stack._replace(core=template.format_map(values))
-        return {key: str(stack) for key, stack in stacks.items()}
+                    stacks[key] = stack._replace(core=pattern.written(template, values))
+        return dropped | {key: str(stack) for key, stack in stacks.items()}
 
     def listed(self) -> list[HouseRule]:
         stacks = {key: self.stack(key) for key, value in self.rules.items() if self._is_chosen(key, value)}

@@ -145,9 +145,8 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
         *_new_powers(state, who, buy.filled(sort="power", note=TO_FILL)),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
-    fee = fee_due(state, who)
-    bank = suggest("bank", name=named, amount=TO_FILL).labelled("Bank Karma", fee or None)
-    yield Group("Saving", [Button(bank, "the price of opening a fund" if fee else "")])
+    if bank := _banking(state, who):
+        yield Group("Saving", [Button(bank, "the price of opening a fund" if fee_due(state, who) else "")])
     health = (
         suggest(verb, who=(named,), amount=TO_FILL).labelled(verb.capitalize()) for verb in ("damage", "heal")
     )
@@ -234,6 +233,14 @@ def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Butto
             yield Button(attempt.labelled(name, quoted(price_of_attempt, state, who, name)), needs)
 
 
+def _banking(state: Faserip, who: str) -> Suggestion | None:
+    """Where a counter pays for advancement, banking is good only for opening a fund."""
+    bank, fee = suggest("bank", name=state.named(who)), fee_due(state, who)
+    if not state.word("advance.pays"):
+        return bank.filled(amount=TO_FILL).labelled("Bank Karma", fee or None)
+    return bank.filled(amount=1).labelled("Open a fund", fee) if fee else None
+
+
 def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     named = state.named(who)
     yield Button(Opens(HEALTH_MENU, who, "Damage or heal"))
@@ -244,7 +251,10 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     yield Button(suggest("deed", who=(named,)).labelled("Deed"))
     yield Button(suggest("award", who=(named,)).labelled("Award"))
     yield Button(suggest("spend", name=named).labelled("Spend"))
-    yield Button(suggest("bank", name=named).labelled("Bank"))
+    if not state.word("advance.pays"):
+        yield Button(suggest("bank", name=named).labelled("Bank"))
+    elif opening := _banking(state, who):
+        yield Button(opening)
     if state.rules["karma.gifts"]:
         yield Button(suggest("gift", name=named).labelled("Give Karma"))
     yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))

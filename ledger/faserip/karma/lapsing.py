@@ -13,11 +13,16 @@ def lapses(state: Faserip) -> bool:
 
 def about_to_lapse(state: Faserip) -> dict[str, int]:
     """What each hero would be without, if the session ended now."""
+    return unprotected(state) if lapses(state) else {}
+
+
+def unprotected(state: Faserip) -> dict[str, int]:
+    """The Karma that a lapse would reach."""
     # An evening that is recorded late must leave the latest one what it had.
     held = state.interrupted.held if state.interrupted else {}
     amounts = {
         who: state.balance(who, "earned") - state.careers[who].spared - held.get(f"{who}:earned", 0)
-        for who in (state.in_play() if lapses(state) else ())
+        for who in state.in_play()
         if not state.roster[who].npc
     }
     return {who: amount for who, amount in amounts.items() if amount > 0}

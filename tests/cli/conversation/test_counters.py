@@ -154,3 +154,20 @@ def test_awards_ticked_before_karma_ever_lapsed_last_where_it_does(heroes, talke
     if "fork" in way:
         (other if "merge" in way else heroes)(f"fork {forked.path} --set karma.lapses=session")
     assert (forked if "fork" in way else other).show("Ada", "karma.earned") == 15
+
+
+def test_banking_is_not_offered_where_it_buys_nothing_except_to_open_a_fund(heroes, talker):
+    def banking():
+        return [key for key in keys_of(judge.open("Ada")) if key.press.verb == "bank"]
+
+    judge = talker(LAPSING)
+    assert [key.label for key in banking()] == ["Bank"]
+    heroes("rules set counters.experience.mirrors=true advance.pays=experience")
+    assert [key.label for it in judge.open("", SESSION_END).lapsing for key in it.keys] == [
+        "Give 100 to Watch"
+    ] * 2
+    assert banking() == []
+    heroes("rules set advance.fund_fee=20")
+    judge.send(banking()[0].press)
+    assert (heroes.show("Ada", "karma.earned"), banking()) == (79, [])
+    assert "Banked Karma buys nothing here" in heroes.text("bank Ada 50")

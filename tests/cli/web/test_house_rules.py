@@ -290,3 +290,90 @@ def test_a_bad_file_of_rules_makes_no_campaign(home):
             f"{address}import?rules=1", data={"name": "Sequel"}, files={"files": (name, text)}
         )
         assert answer.status_code == 422 and cause in answer.text and "Sequel" not in answer.text
+
+
+SAVERS = "award Cy 500 x\nbank Cy 450\nsession start"
+
+
+@pytest.mark.parametrize("action", ["look", "try", "save"])
+def test_a_recipe_says_what_it_does_to_what_heroes_hold(judge, table, action):
+    table.script(SAVERS)
+    shown = send(judge, _recipe="experience", _do=action)
+    assert "Everyone begins with 0 experience." in shown
+    assert "Banked Karma will no longer buy advancement: Cy 450." in shown
+    assert "The next End session takes the Karma earned so far: Ada 100, Bo 10 and Cy 50." in shown
+    assert ("Save and award experience" in shown) == (action != "save")
+    assert "Karma earned so far" not in send(judge, _recipe="gifts", _do=action)
+
+
+def test_what_heroes_hold_is_told_from_the_settings_whichever_form_changes_them(judge, table):
+    table.script("rules set counters.fate.most=9\naward Ada 7 x --in fate")
+    assert "earned so far: Ada 100" in send(judge, _try="karma", **{"karma.lapses": "session"})
+    refilled = {"counters.fate.refills": "week", "counters.fate.refill": "2"}
+    assert "fate falls to 2 from what is held now: Ada 7." in send(judge, _try="counters", **refilled)
+    assert "fate is gone: Ada 7." in send(judge, _back=table("rules")["changed"][0], _do="try")
+
+
+def test_savings_are_carried_over_into_the_counter_and_one_undo_takes_it_all_back(judge, table):
+    table.script(SAVERS)
+    shown = send(judge, _recipe="experience", _do="start")
+    assert "Advancement is paid from experience." in shown and "begins with 0" not in shown
+    assert [table.show(name, "counters.experience") for name in ("Ada", "Bo", "Cy")] == [100, 10, 500]
+    table("undo")
+    assert table("rules")["changed"] == []
+
+
+@pytest.mark.parametrize("system", ["gurps", "storypath"])
+def test_points_are_carried_over_in_the_other_games(table, tmp_path, system):
+    table.script(
+        f"init Ours --system {system}\ncharacter add Ada\naward Ada 7 x\nrules set counters.fame.most=5"
+    )
+    with serving(table.path, tmp_path / "links.json") as served:
+        assert "will no longer buy advancement: Ada " in Judge(served).go("house-rules?recipe=pays")
+        send(Judge(served), _recipe="pays", _do="start")
+    assert table.show("Ada", "counters.fame") == 5
+
+
+@pytest.mark.parametrize(("action", "points"), [("save", 0), ("start", 3)])
+def test_a_counter_that_refills_begins_at_0_unless_its_first_points_are_awarded(judge, table, action, points):
+    form = {"_recipe": "counter", "0.name": "Grit", "0.refill": "3", "0.refills": "week"}
+    shown = send(judge, _do="look", **form)
+    assert "begins with 0 grit. It is first refilled when the next game week starts." in shown
+    assert "to begin with: Ada 3, Bo 3 and Cy 3." in shown
+    send(judge, _do=action, **form)
+    assert table.show("Bo", "counters.grit") == points
+
+
+def test_a_use_that_takes_anothers_name_keeps_nothing_of_it(judge, table):
+    send(judge, _recipe="own-heal", **{"0.name": "second wind"})
+    form = {"_recipe": "own-story", "0.name": "Second Wind"}
+    assert "This takes the place of: 25 Karma restores 10 Health" in send(judge, _do="look", **form)
+    assert 'id="verdict"' in send(judge, _do="try", **form)
+    send(judge, **form)
+    assert table("rules")["changed"] == ["25 Karma buys a turn in the story. We call it second-wind."]
+
+
+@pytest.mark.parametrize(
+    ("form", "wanted"),
+    [
+        ({"_recipe": "prodigies", "0.discount": "150"}, "from 0 to 100."),
+        ({"_recipe": "ceiling", "0.ceiling": "0"}, "from 1 to"),
+        ({"_recipe": "counter", "0.name": "grit", "0.refill": "5", "0.most": "3"}, "up to 3"),
+        ({"_recipe": "counter", "0.name": "Glück"}, "Type “gluck”."),
+        ({"_recipe": "own-story", "0.name": "удача 2"}, "letters a to z"),
+        ({"_topic": "counters", "_row.counters": "Glück", "counters.*.most": "3"}, "Type “gluck”."),
+    ],
+)
+def test_a_figure_or_a_name_that_cannot_be_kept_is_refused_with_what_to_type(judge, table, form, wanted):
+    assert wanted in send(judge, **form) and judge.page.status_code == 422
+    assert table("rules")["changed"] == []
+
+
+@pytest.mark.parametrize("tag", ["Xavier's kids", "Xavier\u2019s kids", "Schüler", "ученик", "学生"])
+def test_a_tag_is_any_ordinary_name(judge, table, tag):
+    send(judge, _recipe="rookies", **{"0.tag": tag})
+    table.script(f'character edit Cy --tag "{tag}" --note enrolled\naward Cy 10 x')
+    assert table.show("Cy", "karma.earned") == 15
+    (sentence,) = table("rules")["changed"]
+    assert sentence.startswith("A hero tagged") and "Saved. " in take_off(judge, sentence)
+    assert table("rules")["rules"]["formulas.gain"] == "usual"

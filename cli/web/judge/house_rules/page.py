@@ -29,6 +29,7 @@ from ledger.grammar import LONGEST_NAME
 from ledger.integrity.redecision import DECIDING
 from projections.house_rules.changes import MADE, differences, said_of
 from projections.house_rules.file import rules_file
+from projections.house_rules.holdings import Holdings
 from projections.house_rules.sentences import Changes, HouseRule, HouseRules
 from projections.rulebook import rulebook, topic_of
 from projections.view import View
@@ -78,7 +79,7 @@ class _Visit:
         return Response(rules_file(view), headers=attached, media_type="application/octet-stream")
 
     def _saved(self, proposal: Proposal) -> Response:
-        saved, topic = proposal.save(), self.typed.get("_topic", "")
+        saved, topic = proposal.save(self.action == "start"), self.typed.get("_topic", "")
         if self.in_sentences:
             return RedirectResponse(f"house-rules?saved={saved}", 303)
         next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
@@ -123,7 +124,11 @@ class _Visit:
         if not self.in_sentences:
             # The next step needs only what was edited, of the hundreds of fields.
             typed = {"_topic": typed.get("_topic", ""), "_seen": str(number), **proposal.changes}
-        form = {"typed": typed, "copies": bool(self.library and self.library().can_add)}
+        form = {
+            "typed": typed,
+            "copies": bool(self.library and self.library().can_add),
+            **proposal.holdings(),
+        }
 
         def work() -> str:
             try:
@@ -164,7 +169,9 @@ def _look(campaign: Campaign, typed: Mapping[str, str], at_first: bool = False) 
         return Markup() if at_first else render("judge/rules/look", fault=_in_words(error))
     going = differences(proposal.before, proposal.after)[1] if "_recipe" in typed else []
     tags = dict.fromkeys(tag for example in examples for tag in example.tagged)
-    return render("judge/rules/look", fault=[], examples=examples, tags=tags, ended=going)
+    return render(
+        "judge/rules/look", fault=[], examples=examples, tags=tags, ended=going, **proposal.holdings()
+    )
 
 
 def _change(rule: HouseRule) -> str:
@@ -187,10 +194,14 @@ def _made(view: View, number: int | None, by_setting: bool) -> list[str] | None:
     if number is None or number > view.number:
         return None
     made = view.entry(number).events_of(HouseRuleMade) if number and view.history.stands(number) else []
-    if by_setting or not made:
-        return [f"{setting_in_words(rule.key)}: {value_in_words(rule.value)}." for rule in made]
+    if not made:
+        return []
+    # Later entries may have changed what is held.
+    held = list(Holdings(view.at(number - 1), view.state.rules).sentences()) if number == view.number else []
+    if by_setting:
+        return [*(f"{setting_in_words(rule.key)}: {value_in_words(rule.value)}." for rule in made), *held]
     said = [in_words(sentence).removeprefix(MADE) for sentence in said_of(view, view.entry(number))]
-    return said or ["The rules read as before."]
+    return [*(said or ["The rules read as before."]), *held]
 
 
 def _in_words(error: LedgerError) -> list[str]:

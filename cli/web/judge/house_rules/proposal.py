@@ -1,14 +1,16 @@
 """A change that is not saved yet, whichever form it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from cli.application import Actor, Application, Refused, Stored
+from cli.application import Actor, Application, Refused, Request, Stored
+from cli.application.together import submit_together
 from cli.verbs.games import Example, game_of
 from cli.web.judge.house_rules import recipe_form, settings_form
 from ledger.campaign import Campaign
 from ledger.common.founding import SetRules
 from ledger.errors import Refusal
-from ledger.model.settings import changed, spelled
+from ledger.model.settings import NONE, changed, spelled
+from projections.house_rules.holdings import Holdings
 from projections.house_rules.sentences import Changes, HouseRules
 from projections.view import View
 
@@ -22,19 +24,29 @@ class Proposal:
         self.before = self.after = HouseRules(self.view)
         self.stated = self._stated(typed)
         now, settings = self.before.rules, self.before.settings
+        kept = changed(now, {key: None for key, it in self.stated.items() if it == NONE})
         self.changes = {
-            key: it for key, it in self.stated.items() if key not in now or it != spelled(now[key])
+            key: it for key, it in self.stated.items() if key not in kept or it != spelled(kept[key])
         }
         if self.changes:
             campaign.execute(SetRules.of({"settings": assignments(self.changes)}), dry_run=True)
             self.after = HouseRules(self.view, changed(now, settings.changes(assignments(self.changes), now)))
 
-    def save(self) -> int:
-        """Returns the number of its entry, or 0 if nothing was changed."""
+    def holdings(self) -> dict[str, object]:
+        """For the template of that name."""
+        held = Holdings(self.view, self.after.rules)
+        starts = [(it.counter, held.figures(it.amounts), it.reason) for it in held.starts()]
+        return {"effects": list(held.sentences()), "starts": starts}
+
+    def save(self, with_starts: bool = False) -> int:
+        """Returns the number of its entry, or 0 if nothing was changed. One Undo takes back the awards too."""
         if not self.changes:
             return 0
         judge = Application(self.campaign, Actor.the_judge())
-        outcome = judge.write(SetRules, {"settings": assignments(self.changes)})
+        rules = Request.of(SetRules, {"settings": assignments(self.changes)})
+        if with_starts and (awards := list(self._awards())):
+            return submit_together(judge, [rules, *awards]).entry.number - len(awards)
+        outcome = judge.submit(rules)
         if isinstance(outcome, Refused):
             raise outcome.error
         assert isinstance(outcome, Stored), "nobody is asked anything"
@@ -43,6 +55,14 @@ class Proposal:
     def examples(self, keys: Mapping[str, str]) -> list[Example]:
         game = game_of(self.view.system.name)
         return list({it.case: it for key in keys for it in game.examples(self.after.rules, key)}.values())
+
+    def _awards(self) -> Iterator[Request]:
+        award = self.view.system.commands["award"]
+        for counter, amounts, reason in Holdings(self.view, self.after.rules).starts():
+            for who, amount in amounts.items():
+                yield Request.of(
+                    award, {"who": (who,), "amount": amount, "reason": reason, "counter": counter}
+                )
 
     def _stated(self, typed: Mapping[str, str]) -> Changes:
         if "_back" in typed:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from cli.web.judge.house_rules.settings_form import slug
+from cli.web.judge.house_rules.settings_form import row_name
 from ledger.errors import Refusal
-from ledger.grammar import MOST, ungrouped
+from ledger.grammar import ungrouped
+from ledger.model.formulas import tag_key
 from ledger.names import capitalized
 from projections.house_rules.recipes import BLANK, GROUPS, Figure, Part, Recipe, cookbook
 from projections.house_rules.sentences import HouseRules
@@ -53,9 +54,14 @@ def filled(recipe: Recipe, table: HouseRules, typed: Mapping[str, str]) -> list[
     parts = []
     for place, part in enumerate(recipe.parts):
         given = {blank: _checked(box) for blank, box in _boxes(place, part, table, typed).items()}
-        if (by := part.pattern.keyed_by) in given and part.pattern.figures[by].word:
-            given[by] = slug(given[by])
-        parts.append(part._replace(values={**part.values, **given}))
+        values, figures = {**part.values, **given}, part.pattern.figures
+        for blank in given:
+            limit = figures[blank].within
+            if limit and values[limit] != figures[limit].off and int(values[blank]) > int(values[limit]):
+                raise Refusal(
+                    f"“{figures[blank].label}” needs a number up to {int(values[limit]):,}, where it stops."
+                )
+        parts.append(part._replace(values=values))
     return parts
 
 
@@ -102,13 +108,21 @@ def _options(table: HouseRules, figure: Figure) -> dict[str, str]:
 def _checked(box: Box) -> str:
     label, text = f"“{box.figure.label}”", box.value.strip()
     if box.figure.is_number:
-        if not re.fullmatch(r"[0-9]{1,12}", digits := ungrouped(text)) or int(digits) > MOST:
-            raise Refusal(f"{label} needs a whole number, from 0 to {MOST:,}.")
+        least, most = box.figure.least, box.figure.most
+        if not re.fullmatch(r"[0-9]{1,12}", digits := ungrouped(text)) or not least <= int(digits) <= most:
+            raise Refusal(f"{label} needs a whole number, from {least} to {most:,}.")
         return str(int(digits))
     if not box.figure.word:
         if text not in box.options:
             raise Refusal(f"{label} needs one of the choices in its list.")
         return text
-    if not re.fullmatch(rf"[A-Za-z][A-Za-z0-9 _-]{{0,{LONGEST_WORD - 1}}}", text):
-        raise Refusal(f"{label} needs a word or two, in up to {LONGEST_WORD} plain letters and digits.")
-    return " ".join(text.lower().split())
+    if not 0 < len(text) <= LONGEST_WORD:
+        raise Refusal(f"{label} needs a word or two, in up to {LONGEST_WORD} letters.")
+    if not box.figure.quoted:
+        return row_name(text, label)
+    # A formula could not hold these, or a sheet would take them for several tags.
+    if not (tag := tag_key(text)).isprintable() or re.search(r'["\\(),]', tag):
+        raise Refusal(
+            f"{label} needs a word or two, with no commas, brackets, backslashes or quotation marks."
+        )
+    return tag

@@ -1,6 +1,7 @@
 """Every setting as one form, so that any Save sends the edits of every topic."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from cli.web.numbers import number_in
 from ledger.common.founding import newer_rules
 from ledger.errors import Refusal
 from ledger.log.history import History
-from ledger.model.settings import Rules, Setting, Settings, spelled
+from ledger.model.settings import Rules, Setting, Settings, plain_spelling, spelled
 from projections.house_rules.formula_words import name_in_words
 from projections.house_rules.sentences import Changes, HouseRules
 from projections.rulebook import GENERAL, topic_of
@@ -93,6 +94,17 @@ def slug(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
 
 
+def row_name(typed: str, label: str) -> str:
+    """The name as its key holds it. One that would lose a letter on the way is refused, with what to type."""
+    plain = plain_spelling(typed)
+    if not plain or any(
+        letter.isalnum() and not letter.isascii() for letter in unicodedata.normalize("NFC", typed)
+    ):
+        instead = f"Type “{plain}”." if plain else "Spell it in those, such as “fate” or “second wind”."
+        raise Refusal(f"{label} needs a name in the letters a to z, digits and spaces.", instead)
+    return plain[:60]
+
+
 def _given(settings: Settings, typed: Mapping[str, str]) -> Changes:
     """By key, as each would be spelled. The fields of a new row have a `*` where its name goes."""
     given = {}
@@ -105,9 +117,7 @@ def _given(settings: Settings, typed: Mapping[str, str]) -> Changes:
             value = re.sub(r"\s*,\s*", ",", value)
         if "*" in key:
             topic = topic_of(key)
-            if not (row := slug(typed.get(ROW_NAME + topic, ""))):
-                lacks = "a name, with plain letters or digits in it"
-                raise Refusal(f"Under {setting_in_words(topic)}, give your own rule {lacks}.")
+            row = row_name(typed.get(ROW_NAME + topic, ""), f"Under {setting_in_words(topic)}, your own rule")
             unused.discard(ROW_NAME + topic)
             key = key.replace("*", row)
         given[key] = value

@@ -47,3 +47,30 @@ def test_one_bar_shows_while_the_history_is_played(finger, served, expect, monke
         seen.set()
     expect(page.locator("#verdict")).to_be_visible()
     expect(page.get_by_role("link", name="Stop")).to_be_hidden()
+
+
+def test_save_comes_after_what_a_rule_does_to_the_heroes(finger, served):
+    page = finger().page
+    page.goto(served.link("Judge") + "house-rules?recipe=experience")
+    told = page.locator("#holdings").bounding_box()
+    assert (
+        page.get_by_role("button", name="Save", exact=True).bounding_box()["y"] >= told["y"] + told["height"]
+    )
+
+
+def test_first_points_are_awarded_by_their_own_button_and_never_by_enter(finger, served, table, expect):
+    judge = finger()
+    page = judge.page
+    for name, points in (("grit", 0), ("nerve", 3)):
+        page.goto(served.link("Judge") + "house-rules?recipe=counter")
+        page.get_by_label("Name").fill(name)
+        page.get_by_label("Refilled when").select_option("week")
+        page.get_by_label("Refilled to").fill("3")
+        expect(page.locator("#holdings")).to_contain_text("Ada 3")
+        assert not faults(page, ["light"])
+        if points:
+            judge.touch(page.get_by_role("button", name="Save and award"))
+        else:
+            page.get_by_label("Refilled to").press("Enter")
+        expect(page.locator("#ours")).to_contain_text(name)
+        assert table.show("Ada", f"counters.{name}") == points
