@@ -1,5 +1,6 @@
 """Listening, and the address at which other devices reach this computer."""
 
+import errno
 import gc
 import ipaddress
 import signal
@@ -63,10 +64,10 @@ def listen(host: str, port: int) -> socket.socket:
         )
     except (OSError, ValueError, TypeError) as error:
         reason = str(getattr(error, "strerror", "") or "it is not an address").partition(" (")[0]
-        raise Refusal(
-            f"Cannot listen on {host}, port {port}: {reason}.\n"
-            "Choose another --port, or a --host that is an address of this computer."
-        ) from None
+        # Only a command that has --host can come with a bad address.
+        is_the_port = getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES)
+        way_out = "another --port" if is_the_port else "a --host that is an address of this computer"
+        raise Refusal(f"Cannot listen on {host}, port {port}: {reason}.\nChoose {way_out}.") from None
     # Connections inherit this. Without it, every answer waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

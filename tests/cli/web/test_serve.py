@@ -77,7 +77,7 @@ def test_links_name_an_address_that_a_phone_can_reach(monkeypatch):
 
 def test_a_port_that_is_taken_or_impossible_is_refused(evening):
     with server.listen("127.0.0.1", 0) as taken:
-        evening.refused(f"serve --port {taken.getsockname()[1]}", because="another --port")
+        evening.refused(f"serve --port {taken.getsockname()[1]}", because="Choose another --port.")
     evening.refused("serve --port 70000", because="65,535")
 
 
