@@ -7,6 +7,7 @@ from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.common.career import unit_of
 from ledger.entry import events_in
 from ledger.errors import Malformed, Refusal
+from ledger.log.history import History
 from ledger.log.working_state import copy_of, decide
 from ledger.model.accounts import GIFT, DebtIncurred, DebtRepaid, Transfer, owner
 from ledger.model.decision import Occasion
@@ -53,12 +54,25 @@ def _costs(view: View, request: int) -> dict[str, int]:
     return {unit: cost for unit, cost in costs.items() if cost}
 
 
+def repeated_requests(history: History) -> dict[int, int]:
+    """For each waiting request that asks for the same as an earlier one of its hero's, the first of them."""
+    first: dict[tuple[str, str], int] = {}
+    return {
+        number: earlier
+        for number, hero in sorted(history.state.requests.items())
+        for words in [history.entry(number).command["words"].casefold()]
+        if (earlier := first.setdefault((hero, words), number)) != number
+    }
+
+
 def to_decide(view: View) -> Iterator[Pending]:
+    repeated = repeated_requests(view.history)
     for number, hero in sorted(view.state.requests.items()):
         entry, (price, terms) = view.entry(number), terms_of(view, number)
         ways = verdicts(view, number, price)
         why = f" ({entry.note})" if entry.note else ""
-        text = f"{view.name(hero)} asks for {entry.command['words']}{why}"
+        asks = "asks again" if number in repeated else "asks"
+        text = f"{view.name(hero)} {asks} for {entry.command['words']}{why}"
         yield Pending(hero, Advice(f"{text}. {terms}" if terms else text, ways), entries=(number,))
 
 

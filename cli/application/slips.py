@@ -22,6 +22,7 @@ from ledger.importers import Format, Intake, Source
 from ledger.importers.files.documents import members
 from ledger.log.history import History
 from ledger.model.state import CHARACTER
+from projections.verdicts import repeated_requests
 
 _ASKS = re.compile(r"(.{1,200}?) asks: (.+)", re.IGNORECASE)
 # How much of a slip is repeated beside the reason why it was left out.
@@ -35,9 +36,11 @@ def _read(source: Source, intake: Intake) -> None:
             if row.is_new("slip", pasted.identity):
                 try:
                     request = _request(intake.batch.draft, pasted)
-                    row.execute(request.command, **request.remarks)
+                    entry = row.execute(request.command, **request.remarks).entry
                 except (Refusal, Malformed) as error:
                     raise error.within(f"[{pasted.text[:_QUOTED]}]") from None
+                if earlier := repeated_requests(intake.batch.draft.history()).get(entry.number):
+                    row.warn(f"Request {earlier}, still waiting, also asks for {entry.command['words']}.")
     if len(END.findall(chat)) > len(OPENING.findall(chat)):
         intake.warn("A slip has lost its beginning, [slip:...], and was not read. Ask for it again.")
 

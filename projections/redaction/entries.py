@@ -18,7 +18,7 @@ from ledger.common.amending.strikes import Amended
 from ledger.common.characters import CharacterRenamed
 from ledger.common.clock import TimePassed
 from ledger.common.sessions import SessionEdited
-from ledger.entry import Entry
+from ledger.entry import REQUEST, Entry
 from ledger.event import Event, Personal
 from ledger.features import DROPS
 from ledger.names import ID, SOMEONE, created_in
@@ -109,6 +109,8 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
         by="" if secret else entry.by,
         note=note,
         batch=entry.batch,
+        # It tells a slip from a request that the player sent.
+        origin=entry.imported_row if entry.verb == REQUEST and not secret else "",
         secret=secret,
         # Who else was told is not theirs to know.
         whisper=(known.hero,) if known.hero and audience.secret and not secret else (),

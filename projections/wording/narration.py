@@ -7,7 +7,7 @@ from typing import Any, TypedDict, cast
 from ledger.campaign import Receipt
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.common.clock import TimePassed
-from ledger.entry import Entry
+from ledger.entry import REQUEST, Entry
 from ledger.event import Event
 from ledger.model.accounts import SECRET as WITHHELD
 from ledger.model.accounts import Transfer, told_together
@@ -124,7 +124,9 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
         rest.append(Line(f"too few dice were given, so the ledger rolled {_faces(added)}", "warn"))
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
-    if entry.by:
+    if entry.by and entry.verb == REQUEST and entry.imported_row:
+        rest.append(Line(f"from a slip in the name of {entry.by}, which the Judge pasted", "dim"))
+    elif entry.by:
         rest.append(Line(f"recorded by {entry.by}", "dim"))
     yield from (Line(line.text, line.tone, None, True, (), line.event) for line in rest)
 

@@ -58,6 +58,23 @@ def test_a_slip_counts_once_but_the_same_wish_from_a_later_sheet_is_new(heroes, 
     assert (again["added"], again["known"], again["skipped"]) == (1, 1, 0)
 
 
+def test_a_slip_for_what_is_waiting_already_says_so_before_and_after_it_is_stored(heroes):
+    assert "still waiting" not in heroes.text("import -", award(heroes))
+    assert "still waiting" not in heroes.text("import - --dry-run", award(heroes, hero="Bo"))
+    assert "Request 4, still waiting, also asks for an award" in heroes.text(
+        "import - --dry-run", award(heroes)
+    )
+    pasted(heroes, award(heroes))
+    assert ["asks again" in waits["text"] for waits in heroes("pending")["pending"]] == [False, True]
+
+
+@pytest.mark.parametrize("reader", ["", "--as-player Ada"])
+def test_the_log_says_that_the_judge_pasted_a_slip(heroes, reader):
+    pasted(heroes, award(heroes))
+    log = heroes.text(f"log {reader}")
+    assert "from a slip in the name of Ada, which the Judge pasted" in log and "recorded by" not in log
+
+
 def test_a_slip_counts_once_across_a_merge(heroes, tmp_path):
     both, one = award(heroes), award(heroes, "pluck")
     laptop = Table(shutil.copy(heroes.path, tmp_path / "laptop.karma"))
