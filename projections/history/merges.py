@@ -17,6 +17,8 @@ from projections.document import Block, Line, Report, Table, section
 from projections.wording.narration import ChangeJson, headline
 from projections.wording.secrets import SECRET
 
+IN_CONFLICT = "In conflict"
+
 
 class RemarkJson(TypedDict):
     """`entry` is its number in the other copy, and `here` the number that it has, or would have, in this one."""
@@ -156,7 +158,7 @@ def _page(merge: Merge, data: MergeJson, refused: bool) -> Iterator[Block]:
         yield Table(["Name", "On the sheet", "Before", "After"], rows, (2, 3))
     restated = (Line(say(what, ": ", before, ARROW, after)) for what, before, after in merge.restated)
     yield from section("Changed here", restated)
-    skipped = "In conflict" if refused else "To be skipped" if merge.dry_run else "Skipped"
+    skipped = IN_CONFLICT if refused else "To be skipped" if merge.dry_run else "Skipped"
     yield from section(skipped, _listed(data["conflicts"], "bad", merge.dry_run))
     yield from section("Worth a look", _listed(data["warnings"], "warn", merge.dry_run))
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,8 +21,8 @@ from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import campaign_from_export, is_export
 from ledger.errors import LedgerError, Refusal, StoreError
 from ledger.store.disk import DATABASE_MARK
-from projections.document import Report
-from projections.history.merges import MergeJson, QuestionJson
+from projections.document import Block, Heading, Report
+from projections.history.merges import IN_CONFLICT, MergeJson, QuestionJson
 
 
 def may_be_a_copy(upload: Upload) -> bool:
@@ -49,11 +49,13 @@ class Merging:
 
     def show(self, fault: list[str] | None = None) -> Response:
         drawing = Typesetter(_Nowhere())
+        conflicts: list[Block] = []
         if merged := self.upload.noted("merged"):
             data, cards = merged["data"], Markup(merged["cards"])
         else:
             report = self._preview((self.upload.noted("shown") or {}).get("questions", []))
-            data, cards = report.data, drawing.cards(report.blocks)
+            conflicts, rest = _conflicts_apart(report.blocks)
+            data, cards = report.data, drawing.cards(rest)
             self.upload.note("shown", {"seal": data["seal"], "questions": data["questions"]})
         body = render(
             "judge/merge",
@@ -64,6 +66,7 @@ class Merging:
             undone=self.upload.noted("undone"),
             has_home=bool(self.host.home),
             prose=drawing.prose,
+            conflicts=drawing.blocks(conflicts),
             cards=cards,
         )
         return self.host.judges_page(self.campaign, Page("Merge", "import", body), 422 if fault else 200)
@@ -146,6 +149,17 @@ class Merging:
             if error.field == "other":
                 raise Refusal(error.cause, "Import, on the home page, makes a campaign of it.") from None
             raise
+
+
+def _conflicts_apart(blocks: Iterable[Block]) -> tuple[list[Block], list[Block]]:
+    """The report's section of conflicts, which must be read before the button that skips them, and the rest."""
+    conflicts: list[Block] = []
+    section = rest = list[Block]()
+    for block in blocks:
+        if isinstance(block, Heading):
+            section = conflicts if block.text == IN_CONFLICT else rest
+        section.append(block)
+    return conflicts, rest
 
 
 def _with_answer(question: QuestionJson, key: str | None) -> QuestionJson:

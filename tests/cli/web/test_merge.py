@@ -43,6 +43,8 @@ def test_conflicts_are_shown_and_skipped_only_by_choice(served, evening, there):
     there('spend Bo 45 "<i>gear</i>"')
     preview = send(served, there.text("export --format jsonl").encode())
     assert "In conflict" in preview.text and "Merge it" not in preview.text and "<i>" not in preview.text
+    assert preview.text.count("In conflict") == 1
+    assert preview.text.index("cannot pay 45") < preview.text.index("Merge, and skip those")
     assert "Skipped" in press(served, preview, "seal").text
     assert evening.show("Bo", "karma.earned") == 15
 
