@@ -1,6 +1,7 @@
 """The steps that ask for more: a menu by its name, and the menu or form for the rest of a command."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from cli.application.actors import Forbidden
@@ -109,7 +110,17 @@ def trail_of(buttons: Buttons, press: Press) -> list[str]:
     command = view.system.commands.get(press.verb)
     asks = ["Asking the Judge"] if command and buttons.actor.must_ask(command, press.values) else []
     dice = [f"Real dice: {press.dice}"] if press.dice else []
-    return list(dict.fromkeys([*asks, *map(view.name, subjects(view, press.values)), *press.trail, *dice]))
+    about = [*map(view.name, subjects(view, press.values)), *_requests_named(buttons, press)]
+    return list(dict.fromkeys([*asks, *about, *press.trail, *dice]))
+
+
+def _requests_named(buttons: Buttons, press: Press) -> Iterator[str]:
+    """The press holds only a request's number."""
+    for field in buttons.fields(press.verb) if press.verb in buttons.view.system.commands else ():
+        if field.param.refers == "request" and (number := press.values.get(field.param.name)):
+            yield from (
+                text for value, text in names_for(buttons.view, field.param) or () if value == str(number)
+            )
 
 
 def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> MenuStep:
@@ -123,8 +134,8 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
         drawn = [key for button in group.buttons if (key := buttons.drawn(button, press))]
         obstacles = [buttons.obstacle(key.press, picks, bool(group.keypad)) for key in drawn]
         keys = [key for key, obstacle in zip(drawn, obstacles, strict=True) if not obstacle]
-        if not keys and obstacles and obstacles[0]:
-            hindrances.append(obstacles[0])
+        if drawn and not keys:
+            hindrances.append(_hindrance(group, [obstacle.cause for obstacle in obstacles if obstacle]))
         if menu.rolls:
             keys = [key._replace(press=replace(key.press, declined=not key.press.menu)) for key in keys]
         if keys:
@@ -136,8 +147,16 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
     earlier = [Pick(pick, ", ".join(pick.trail), picked=True) for pick in inputs.picks if pick not in own]
     options.append(PickGroup("Picked before", earlier, several=True))
     shown = [option for option in options if option.picks]
-    causes = list(dict.fromkeys(capitalized(in_words(error.cause)) for error in hindrances))
+    causes = list(dict.fromkeys(hindrances))
     return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls, causes)
+
+
+def _hindrance(group: Group, causes: Sequence[str]) -> str:
+    """Why none of a group's buttons is offered. What stops just one of them would read as a choice that was made."""
+    [(cause, times)] = Counter(causes).most_common(1)
+    if group.title and 2 * times <= len(causes):
+        return f"{group.title}: nothing is within reach now."
+    return capitalized(in_words(cause))
 
 
 def _option(option: Option, takes: Mapping[str, set[str]], inputs: Inputs) -> PickGroup:

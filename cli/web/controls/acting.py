@@ -13,7 +13,7 @@ from cli.application.controls.conversation import Conversation
 from cli.application.controls.menus import form
 from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.results import refusal
-from cli.application.controls.steps import RefusalStep, ResultStep, Step
+from cli.application.controls.steps import MenuStep, RefusalStep, ResultStep, Step
 from cli.verbs.catalog import Catalog
 from cli.verbs.parsing import HelpWanted
 from cli.verbs.verb import WriteVerb
@@ -74,7 +74,15 @@ class Action:
                 return Answer(self._form_again(), result_html(self.buttons, step), keeps_step=True)
             case ResultStep():
                 return Answer(result=result_html(self.buttons, step))
+            case MenuStep(groups=[first, *_]) if first.keypad and self._left_keypad_empty(step):
+                lack = Malformed(f'Enter a number for "{first.keypad}" first.')
+                refused = self._answer(refusal(self.buttons, lack, Press()))
+                return refused._replace(step=step_html(self.buttons, step))
         return Answer(step_html(self.buttons, step))
+
+    def _left_keypad_empty(self, step: MenuStep) -> bool:
+        """Whether the button stood beside an empty keypad, and its command still lacks the number."""
+        return bool(step.press.blanks) and "keypad" in self.inputs and "number" not in self.inputs
 
     def _line(self) -> Step:
         application = self.conversation.application

@@ -77,3 +77,30 @@ def test_a_player_sees_the_order_of_a_fight_without_scrolling(finger, table, exp
     order = ada.page.locator("#order")
     expect(order).to_contain_text("First: the foes Siren Then: the heroes Ada, Bo")
     assert in_view(order) and in_view(ada.page.get_by_role("button", name="Bare hands"))
+
+
+def test_an_empty_keypad_asks_for_its_number_and_stays_open(finger, table, expect):
+    judge = finger()
+    judge.table("Begin a fight")
+    judge.tap("Robot")
+    judge.tap("Add them")
+    expect(judge.page.get_by_role("alert")).to_contain_text('Enter a number for "How many" first.')
+    judge.digits("2")
+    judge.tap("Add them")
+    expect(judge.page.locator("#result")).to_contain_text("Robot 2")
+
+
+def test_the_form_for_saying_why_not_names_its_request(finger, served, table):
+    table('request Ada "award Ada 5 pluck"')
+    judge = finger()
+    judge.tap("Say why not")
+    assert "Ada asks for an award of 5 Karma: pluck" in judge.page.locator("#step header").inner_text()
+
+
+def test_a_menu_does_not_open_with_the_refusal_of_something_that_nobody_chose(finger, served, table):
+    table("spend Bo 785 rent")
+    bo = finger("Bo")
+    bo.table("Ask: Advance")
+    shown = bo.page.locator("#step").inner_text()
+    assert "10 to 11" in shown and "cannot pay" not in shown
+    assert "The next rank: nothing is within reach now." in shown
