@@ -1,7 +1,8 @@
 """What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from cli.application.actors import Forbidden
 from cli.application.controls.buttons import Buttons, Key
@@ -74,17 +75,35 @@ def _named(buttons: Buttons, entry: Entry) -> str:
     return f"{buttons.title(entry.verb)}: {what}" if is_ambiguous else what
 
 
-def waiting(buttons: Buttons) -> Iterator[Line]:
-    """What this reader has to answer, and for a player the requests that still wait."""
-    view = buttons.view
+class Waiting(NamedTuple):
+    """What this reader has to answer in `play`, and the lines of each request that waits for the Judge."""
+
+    play: list[Line]
+    requests: list[list[Line]]
+
+
+def what_waits(buttons: Buttons) -> Waiting:
+    view, found = buttons.view, Waiting([], [])
     for _, advice in buttons.application.choices(view):
-        yield advice_line(with_a_reason(advice))
-        approvals = (buttons.drawn(way) for way in advice.suggestions if way.verb == "approve")
-        for obstacle in filter(None, (buttons.obstacle(key.press) for key in approvals if key)):
-            yield Line(f"It cannot be approved now. {in_words(obstacle.cause)}", "dim")
-    if buttons.actor.judge:
-        return
-    yield from (Line(f"Waiting for the Judge: {asked['what']}", "dim") for asked in waiting_requests(view))
+        line = advice_line(with_a_reason(advice))
+        if approvals := [buttons.drawn(way) for way in advice.suggestions if way.verb == "approve"]:
+            obstacles = filter(None, (buttons.obstacle(key.press) for key in approvals if key))
+            causes = dict.fromkeys(in_words(obstacle.cause) for obstacle in obstacles)
+            found.requests.append(
+                [line, *(Line(f"It cannot be approved now. {why}", "dim") for why in causes)]
+            )
+        else:
+            found.play.append(line)
+    if not buttons.actor.judge:
+        own = waiting_requests(view)
+        found.requests.extend([Line(f"Waiting for the Judge: {asked['what']}", "dim")] for asked in own)
+    return found
+
+
+def waiting(buttons: Buttons) -> Iterator[Line]:
+    """All that waits, as one list."""
+    play, requests = what_waits(buttons)
+    return chain(play, *requests)
 
 
 def with_a_reason(advice: Advice) -> Advice:

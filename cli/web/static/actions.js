@@ -7,11 +7,8 @@
   if (!dock) return;
 
   const SEND_TIMEOUT_MS = 10_000;
-  // A second tap this soon, in the same place, is a bounce. Another button may have moved there meanwhile.
+  // A second tap this soon, in the same place, is a bounce, even on the same button.
   const DOUBLE_TAP_MS = 400;
-  const DOUBLE_TAP_PX = 12;
-  // Nobody reads a button's new words faster than this.
-  const READING_MS = 1200;
   const [TAKEN, REFUSED, UNANSWERED] = ["taken", "refused", "unanswered"];
 
   const part = (id, root = document) => root.getElementById(id);
@@ -39,7 +36,7 @@
     card.setAttribute("role", "alert");
     card.append(element("div", { className: "keys" }, ...buttons));
     card.append(element("a", { className: "close", href: "./", ariaLabel: "Dismiss" }, "✕"));
-    part("result").replaceChildren(card);
+    shifting(() => part("result").replaceChildren(card));
   }
 
   /** Notes when someone else's entry changes what Undo would take back. */
@@ -55,10 +52,14 @@
   function show(answer) {
     const step = part("step", answer);
     const keeps = "kept" in step.dataset;
-    for (const id of keeps ? ["result", "waiting", "bar"] : ["step", "result", "waiting", "bar"]) {
-      part(id).replaceChildren(...part(id, answer).childNodes);
-      part(id).scrollTop = 0;
-    }
+    if (part("folded-requests")?.open) part("folded-requests", answer)?.setAttribute("open", "");
+    const redraw = () => {
+      for (const id of keeps ? ["result", "waiting", "bar"] : ["step", "result", "waiting", "bar"]) {
+        part(id).replaceChildren(...part(id, answer).childNodes);
+        part(id).scrollTop = 0;
+      }
+    };
+    shifting(redraw, keeps ? null : part("step"));
     watchUndo(true);
     for (const field of all("[aria-invalid]", dock)) field.removeAttribute("aria-invalid");
     const fault = dock.querySelector("[data-field]")?.dataset.field;
@@ -197,7 +198,7 @@
 
   function isBounce(event) {
     const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
-    const near = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
+    const near = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < SAME_SPOT_PX;
     if (event.detail > 1 || (event.detail && near && tap.at - lastTap.at < DOUBLE_TAP_MS)) return true;
     lastTap = tap;
     return false;

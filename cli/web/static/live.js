@@ -58,11 +58,13 @@
     if (!fresh.body.dataset.head) throw new Error("Something else answered, such as a network's sign-in page.");
     // The link's hero has retired or come back, so the controls are not the same.
     if (fresh.getElementById("news")?.dataset.role !== news.dataset.role) return location.reload();
-    for (const region of all("[data-live]")) {
-      const source = fresh.getElementById(region.id);
-      // A region inside another has been patched with it.
-      if (source && !region.parentNode?.closest("[data-live]")) patchContents(region, source);
-    }
+    shifting(() => {
+      for (const region of all("[data-live]")) {
+        const source = fresh.getElementById(region.id);
+        // A region inside another has been patched with it.
+        if (source && !region.parentNode?.closest("[data-live]")) patchContents(region, source);
+      }
+    });
     document.title = fresh.title;
     document.body.dataset.head = fresh.body.dataset.head;
     loadedSeal = fresh.querySelector("#seal code")?.textContent;
@@ -132,7 +134,8 @@
     for (const card of all("#result [data-entry]")) {
       const shown = Number(card.dataset.entry);
       if (!entry.struck?.some(([first, last]) => first <= shown && shown <= last)) continue;
-      card.replaceChildren(card.querySelector(".close"), Object.assign(document.createElement("p"), { textContent: "That was taken back." }));
+      const words = Object.assign(document.createElement("p"), { textContent: "That was taken back." });
+      shifting(() => card.replaceChildren(card.querySelector(".close"), words));
     }
     // News of a later entry may repeat the words that are taken back.
     if (Number(news.firstElementChild?.dataset.about) >= entry.withdraws) news.replaceChildren();

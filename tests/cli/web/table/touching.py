@@ -21,6 +21,8 @@ CAMPAIGN = """
 """
 # The page takes a second tap that comes sooner, in the same place, for a bounce.
 BOUNCE_SECONDS = 0.45
+# The page holds back a tap on a button that has been there for less.
+READING_SECONDS = 1.25
 
 
 class Finger:
@@ -30,13 +32,15 @@ class Finger:
         self._last = (0, 0)
 
     def touch(self, target):
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
-        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        middle = middle_of(target)
         if math.dist(middle, self._last) < 50:
             time.sleep(BOUNCE_SECONDS)
         self._last = middle
         target.click()
+        # A person reads a button before tapping it, so a tap that came too soon for that is not counted.
+        while self.page.locator(".too-soon").count():
+            time.sleep(READING_SECONDS)
+            target.click()
         self.taps += 1
         self.page.locator("[aria-busy=true]").first.wait_for(state="detached")
 
@@ -72,6 +76,12 @@ class Finger:
     def command(self, line):
         self.page.get_by_label("Any command").fill(line)
         self.page.keyboard.press("Enter")
+
+
+def middle_of(target):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def last(table):
