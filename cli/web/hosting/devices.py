@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from cli.web.hosting.cookie import DeviceCookie
 from cli.web.hosting.door import ANYONE, HOME
-from cli.web.hosting.invitations import Invitation, Invitations
+from cli.web.hosting.invitations import Invitation, Invitations, new_nonce
 from cli.web.hosting.invite import Made, made
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Device, Person, persons_name
@@ -58,7 +58,7 @@ class Devices:
 
     def _change(self, request: Request, typed: Mapping[str, str]) -> Response:
         device: Device = request.scope["device"]
-        me = device.person
+        me, nonce = device.person, typed.get("nonce", "")
         try:
             match typed:
                 case {"remove": removed} if removed == device.id:
@@ -68,13 +68,12 @@ class Devices:
                 case {"withdraw": withdrawn}:
                     self.invitations.withdraw(withdrawn, self._waiting(me))
                 case {"next": person}:
-                    return self._page(device, self._invite_device(device, person))
+                    return self._page(device, self._invite_device(device, person, nonce))
                 case {"judge": _}:
                     _check_owner(me)
                     name = persons_name(typed.get("name", ""))
-                    return self._page(
-                        device, made(self.public, name, self.invitations.make(device, name, JUDGE))
-                    )
+                    token = self.invitations.make(device, name, JUDGE, nonce=nonce)
+                    return self._page(device, made(self.public, name, token))
                 case {"rename": _}:
                     self.register.rename(me.id, persons_name(typed.get("name", "")))
                 case {"dismiss": person}:
@@ -88,13 +87,13 @@ class Devices:
             return self._page(device, fault=plain_lines(refusal))
         return RedirectResponse("devices", 303)
 
-    def _invite_device(self, device: Device, person_id: str) -> Made:
+    def _invite_device(self, device: Device, person_id: str, nonce: str) -> Made:
         """It gives all that the person has or will have, so a Judge cannot make one for a player."""
         if person_id != device.person.id:
             _check_owner(device.person)
         person = self._person(device.person, person_id)
         name = f"a device of {person.name}"
-        return made(self.public, name, self.invitations.make(device, name, person=person.id))
+        return made(self.public, name, self.invitations.make(device, name, person=person.id, nonce=nonce))
 
     def _remove(self, me: Person, removed: str) -> None:
         if removed not in (device.id for listed in self._listed(me) for device in listed.devices):
@@ -127,6 +126,7 @@ class Devices:
             people=sorted(self._listed(me), key=lambda listed: listed.person.id != me.id),
             waiting=self._waiting(me),
             new=new,
+            nonce=new_nonce(),
             fault=fault,
             when=when_at,
         )

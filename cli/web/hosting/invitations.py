@@ -58,7 +58,7 @@ class Invitations:
             ):
                 return None
             sql(f"DELETE {waiting}", OWNER)
-            return self._insert(sql, None, "Owner", OWNER, None, None)
+            return self._insert(sql, new_nonce(), None, "Owner", OWNER, None, None)
 
     def make(
         self,
@@ -67,8 +67,13 @@ class Invitations:
         role: str = PLAYER,
         person: str | None = None,
         seat: Seat | None = None,
+        nonce: str = "",
     ) -> str:
-        """Returns the token, which cannot be had again. The caller has checked that the sender may give this."""
+        """Returns the token. The caller has checked that the sender may give this.
+
+        `nonce` is the secret of one showing of a form. Only that form, sent again, gets the same token again.
+        """
+        asked = repr((nonce or new_nonce(), sender.id, name, role, person, seat))
         with self.register.database.transaction() as sql:
             # Its removal withdraws a device's invitations, so none may slip in behind that.
             held = held_by(sql, sender.person.id, seat.campaign) if seat else {JUDGE}
@@ -76,10 +81,14 @@ class Invitations:
             if not present or held is None or not (JUDGE in held or sender.person.is_owner):
                 raise Refusal("This device can no longer invite anyone here.", "Load the page again.")
             sql("DELETE FROM invitations WHERE claimant IS NULL AND expires <= ?", self.register.now())
+            for salt, claimant in sql("SELECT salt, claimant FROM invitations WHERE id = ?", _id_of(asked)):
+                if claimant:
+                    raise Refusal("That invitation has been accepted, and no other was made.")
+                return _token_of(asked, salt)
             waiting = sql("SELECT 1 FROM invitations WHERE sender = ? AND claimant IS NULL", sender.person.id)
             if len(waiting) >= MOST_WAITING:
                 raise Refusal(f"You have {MOST_WAITING} unused invitations.", "Withdraw some first.")
-            return self._insert(sql, sender, name, role, person, seat)
+            return self._insert(sql, asked, sender, name, role, person, seat)
 
     def waiting(self, campaign: str | None = None) -> list[Invitation]:
         """Those that still work: to one campaign, or else to none."""
@@ -165,19 +174,40 @@ class Invitations:
         return _invitation(rows[0]) if rows else None
 
     def _insert(
-        self, sql: Sql, sender: Device | None, name: str, role: str, person: str | None, seat: Seat | None
+        self,
+        sql: Sql,
+        asked: str,
+        sender: Device | None,
+        name: str,
+        role: str,
+        person: str | None,
+        seat: Seat | None,
     ) -> str:
-        token = secrets.token_hex(16)
+        salt = secrets.token_hex(16)
+        token = _token_of(asked, salt)
         sql(
             """INSERT INTO invitations
             (id, secret, name, role, person, campaign, holder, sender, sent_from, expires, salt)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            *(new_id(), hashed(token), name, role, person),
+            *(_id_of(asked), hashed(token), name, role, person),
             *(seat or (None, None)),
             *((sender.person.id, sender.id) if sender else (None, None)),
-            *(self.register.now() + LIFE, secrets.token_hex(16)),
+            *(self.register.now() + LIFE, salt),
         )
         return token
+
+
+def new_nonce() -> str:
+    return secrets.token_hex(16)
+
+
+def _id_of(asked: str) -> str:
+    return hashed(asked)[:12]
+
+
+def _token_of(asked: str, salt: str) -> str:
+    """With the salt, a form that is sent again never revives a link that was withdrawn."""
+    return hashed(f"{asked} {salt}")[:32]
 
 
 def _check_need(invitation: Invitation, person: Person, held: set[str]) -> None:

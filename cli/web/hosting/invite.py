@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from cli.application.files.access import hero_of
-from cli.web.hosting.invitations import Invitation, Invitations
+from cli.web.hosting.invitations import Invitation, Invitations, new_nonce
 from cli.web.hosting.joining import invitation_link
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Device, Person, Seat, persons_name
@@ -75,7 +75,7 @@ class Inviting:
             elif "withdraw" in typed:
                 self.invitations.withdraw(typed["withdraw"], self.invitations.waiting(self.key))
             else:
-                return self._page(self._invite(device, holder, typed.get("name", "")))
+                return self._page(self._invite(device, holder, typed.get("name", ""), typed.get("nonce", "")))
         except Refusal as refusal:
             return self._page(fault=plain_lines(refusal))
         return RedirectResponse(f"invite#{anchor_of(holder)}", 303)
@@ -85,7 +85,7 @@ class Inviting:
             raise Refusal("That person no longer has that seat.")
         self.register.unseat(person_id, Seat(self.key, holder))
 
-    def _invite(self, device: Device, holder: str, name: str) -> Made:
+    def _invite(self, device: Device, holder: str, name: str, nonce: str) -> Made:
         with self.host.pool.borrowed() as campaign:
             view = View.of(campaign)
             if hero := hero_of(view, holder):
@@ -95,7 +95,8 @@ class Inviting:
             else:
                 raise Refusal("That hero is not in play.", "Choose one of those below.")
         name = persons_name(name, usual)
-        return made(self.public, name, self.invitations.make(device, name, seat=Seat(self.key, holder)))
+        token = self.invitations.make(device, name, seat=Seat(self.key, holder), nonce=nonce)
+        return made(self.public, name, token)
 
     def _page(self, new: Made | None = None, fault: list[str] | None = None) -> Response:
         seated, waiting = self.register.seated(self.key), self.invitations.waiting(self.key)
@@ -121,6 +122,7 @@ class Inviting:
                 view=view,
                 cards=cards,
                 new=new,
+                nonce=new_nonce(),
                 fault=fault,
                 player_dice=player_dice,
                 when=when_at,

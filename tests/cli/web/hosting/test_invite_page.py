@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from cli.web.judge.invite import qr_code
-from tests.cli.web.hosting.hosted import invitation_in
+from tests.cli.web.hosting.hosted import hosted, invitation_in
 from tests.cli.web.hosting.reading import buttons_in
+from tests.cli.web.table.touching import middle_of
 
 
 @pytest.fixture
@@ -24,6 +27,53 @@ def test_an_invitation_is_shown_once_with_its_code_under_the_public_address(host
     assert "<b>Sam</b>" in later
     assert link[-32:] not in later
     assert host.device(host.join(link)).person.name == "Sam"
+
+
+def nonce_in(page):
+    return re.search(r'name="nonce" value="([0-9a-f]{32})"', page)[1]
+
+
+@pytest.mark.parametrize("form", ["seat", "judge", "device"])
+def test_a_form_that_is_sent_again_makes_one_invitation(host, judge, key, form):
+    browser, address, typed = {
+        "seat": (judge, host.at(key, "Judge", "invite"), {"holder": host.seat(key, "Ada").holder}),
+        "judge": (host.owner, "home/devices", {"judge": "1", "name": "Kim"}),
+        "device": (judge, "home/devices", {"next": host.device(judge).person.id}),
+    }[form]
+
+    def send(page):
+        return browser.post(address, data=typed | {"nonce": nonce_in(page)}).text
+
+    opened = browser.get(address).text
+    first, again = send(opened), send(opened)
+    assert invitation_in(first) == invitation_in(again) and len(buttons_in(again, "withdraw")) == 1
+    assert invitation_in(send(again)) != invitation_in(first)
+    host.join(invitation_in(first))
+    late = send(opened)
+    assert "has been accepted" in late and len(buttons_in(late, "withdraw")) == 1
+
+
+def test_a_form_that_is_sent_again_does_not_revive_a_withdrawn_link(host, invite):
+    shown = invite(nonce="same").text
+    invite(withdraw=buttons_in(shown, "withdraw")[0])
+    invite(nonce="same")
+    assert host.browser().post(invitation_in(shown)).status_code == 403
+
+
+def test_a_double_tap_withdraws_one_invitation(tmp_path, visit):
+    with hosted(tmp_path / "data", "http://127.0.0.1:{port}") as host:
+        for name in ("Al", "Jo"):
+            host.owner.post("home/devices", data={"judge": "1", "name": name})
+        owner = host.device(host.owner).person.id
+        page = visit(invitation_in(host.owner.post("home/devices", data={"next": owner}).text))
+        page.get_by_role("button", name="Accept").click()
+        page.goto(f"{host.url}home/devices")
+        spot = middle_of(page.get_by_role("button", name="Withdraw").first)
+        with page.expect_navigation():
+            page.mouse.click(*spot)
+        page.mouse.click(*spot)
+        assert page.locator(".too-soon").count() == 1
+        assert len(host.hosting.invitations.waiting()) == 1
 
 
 def test_a_withdrawn_invitation_does_not_work(host, invite):
