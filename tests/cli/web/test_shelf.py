@@ -247,7 +247,7 @@ def test_a_backup_that_fails_late_is_told_on_the_open_page_and_mended_there(harb
         go_on.set()
         expect(page.locator("#alarm")).to_contain_text("no backup was made", timeout=20_000)
         expect(page.locator("#alarm p")).to_be_in_viewport()
-    page.get_by_role("button", name="Back up now").click()
+    judge.table("Back up now")
     expect(page.get_by_role("heading", name="Downloads")).to_be_visible()
     expect(page.locator("#alarm")).to_be_empty()
 
