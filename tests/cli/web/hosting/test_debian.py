@@ -45,7 +45,7 @@ class Group:
 
 def press(page, name):
     with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
+        Finger(page).tap(name, "body")
 
 
 def upload(judge, path):
