@@ -20,7 +20,7 @@ FROZEN = Path(__file__).parents[1] / "compatibility/format-1/faserip-house-rules
 FIGURES = {
     "usual": {},
     "harsh": {"price": 9000, "times": 9000, "percent": 1, "amount": 1, "ceiling": 1, "most": 1, "refill": 0},
-    "lavish": {"price": 0, "times": 0, "percent": 100, "amount": 100, "refill": 9000},
+    "lavish": {"price": 0, "times": 0, "percent": 100, "amount": 100, "refill": 3},
 }
 CAMPAIGNS = {system: system for system in system_names()} | {"frozen": "faserip"}
 FIGHTERS = """
