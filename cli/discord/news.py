@@ -28,7 +28,7 @@ from projections.sheets import lazy_status
 from projections.story.requests import waiting_requests
 from projections.verdicts import verdicts
 from projections.view import View
-from projections.wording.narration import headline, told
+from projections.wording.narration import headline_in, told
 from projections.wording.news import is_told, revealed_by
 
 # More public entries than this at once become one summary, which quotes the last few.
@@ -158,7 +158,9 @@ class News:
 
     def _digest(self, after: int, upto: int) -> Post:
         newest = filter(is_told, self.view.entries(after, upto, newest_first=True, struck=True))
-        quoted = [Line(shortened(headline(it), 200), entry=it.number) for it in islice(newest, QUOTED)]
+        quoted = [
+            Line(shortened(headline_in(self.view, it), 200), entry=it.number) for it in islice(newest, QUOTED)
+        ]
         many = counted(upto - after, "entry", "entries")
         lead = Line(
             f"{many} were recorded, from {after + 1:,} to {upto:,}. The log has them all. The latest:"

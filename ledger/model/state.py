@@ -9,6 +9,7 @@ from ledger.advice import Advice, Named
 from ledger.errors import Refusal
 from ledger.model.archive import Archivable, loaded
 from ledger.model.story import Career, Draft, Thread
+from ledger.spans import say
 
 CHARACTER = "character"
 
@@ -173,7 +174,7 @@ class State:
 
     def refusal(self, who: str, predicate: str, *advice: Advice | str, field: str = "") -> Refusal:
         """A refusal about someone, whose name begins its cause: `refusal(who, "has retired.")`."""
-        return Refusal(f"{self.name_of(who)} {predicate}", *advice, field=field)
+        return Refusal(say(self.name_of(who), " ", predicate), *advice, field=field)
 
     def has_played(self, number: int) -> bool:
         return any(first <= number <= last for first, last in self.played)

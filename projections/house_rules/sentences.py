@@ -1,13 +1,15 @@
 """What a table has changed, in sentences, and the settings that would change or put back each."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple
 
 from ledger.common.founding import beginning
 from ledger.model.counters import FAMILY as COUNTERS
 from ledger.model.presets import load_rules
 from ledger.model.settings import NONE, Rules, spelled
 from ledger.spans import SettingName, Shorthand, say, term
+from ledger.system import System
 from projections.house_rules.formula_words import formula_in_words
 from projections.house_rules.layers import Layer, Stack, stack_of
 from projections.house_rules.recipes import Part, Pattern, Values, cookbook
@@ -41,7 +43,7 @@ class HouseRules:
         self.settings = view.system.settings
         self.patterns = list(cookbook(view.system.name).patterns.values())
         self.rules = view.state.rules if rules is None else rules
-        self.book = load_rules(view.system, began.preset)[1]
+        self.book = _book(view.system, began.preset)
         # A rule or a row that is newer than the campaign is no choice of the table's.
         self._unchosen = self.settings.lacking(began.rules)
         self._dropped = view.history.entry(1).command.get("without", ())
@@ -164,6 +166,11 @@ class HouseRules:
             yield HouseRule(
                 say("We play without ", SettingName(row if whole else next(iter(back))), "."), (*back,), back
             )
+
+
+@cache
+def _book(system: System[Any], preset: str) -> Mapping[str, Any]:
+    return load_rules(system, preset)[1]
 
 
 def _merged(parts: Iterable[Part]) -> list[Part]:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, cast
 from ledger.campaign import Receipt
 from ledger.common.amending.strikes import Amended, EntriesRestored, EntriesStruck, Revising, amendments_in
 from ledger.common.clock import TimePassed
+from ledger.common.founding import HouseRuleMade, SetRules
 from ledger.entry import REQUEST, Entry
 from ledger.event import Event
 from ledger.model.accounts import SECRET as WITHHELD
@@ -21,6 +22,7 @@ from projections.lens import lens_of
 from projections.pending import reminders
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
+from projections.wording.house_rules import in_sentences, with_sentences
 from projections.wording.secrets import with_audience
 
 
@@ -103,6 +105,17 @@ def headline(entry: Entry) -> str:
     return "(for the Judge's eyes)" if redacted else f"({entry.verb})"
 
 
+def headline_in(view: View, entry: Entry) -> str:
+    """`headline`, for an entry of the view's own campaign, whose house rules can therefore be put in sentences."""
+    text = headline(entry)
+    return in_sentences(view, entry, text, brief=True) if entry.events_of(HouseRuleMade) else text
+
+
+def _lines(view: View, entry: Entry) -> list[Line]:
+    lines = _amended(view, entry) or sentences(entry)
+    return with_sentences(view, entry, lines) if entry.verb == SetRules.verb else lines
+
+
 def _whole_wait(entry: Entry) -> tuple[Event, ...]:
     """All the time that a wait took, although it is stored in stretches."""
     if entry.verb not in ("wait", "downtime") or not (stretches := entry.events_of(TimePassed)):
@@ -112,7 +125,7 @@ def _whole_wait(entry: Entry) -> tuple[Event, ...]:
 
 def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[Line]:
     """An entry that `view` has shown, under its number."""
-    first, *rest = (_amended(view, entry) or sentences(entry)) or [Line(headline(entry), "dim")]
+    first, *rest = _lines(view, entry) or [Line(headline(entry), "dim")]
     # An amount whose cause is withheld gives "secret" as its reason already.
     says_so = isinstance(first.event, Transfer) and first.event.cause == WITHHELD
     text = first.text if says_so else with_audience(view, entry, first.text)
@@ -177,7 +190,9 @@ def _target(view: View, event: Amended) -> list[str]:
     if first.amends and not first.skipped:
         return [say(f"the {first.verb} of ", EntryLink(amendments_in(first)[0].first))]
     if event.last > event.first:
-        return [say(headline(first), ", ...")]
+        return [say(headline_in(view, first), ", ...")]
+    if first.verb == SetRules.verb and first.events:
+        return [headline_in(view, first)]
     lines = [headline(first)] if _whole_wait(first) else []
     named: set[str] = set()
     for it in first.events:
@@ -279,7 +294,7 @@ def _dry_run(
     view: View, entry: Entry, changes: Sequence[Change], quotes: list[dict[str, Any]]
 ) -> Iterator[Line]:
     yield Line(say(Shorthand("Dry run", "Preview"), ": nothing was stored and nothing was rolled."), "dim")
-    lines = _amended(view, entry) or sentences(entry)
+    lines = _lines(view, entry)
     # The quote for a roll begins with who would make it.
     nameless = _is_about_one(entry, lines) or (len(entry.names) == 1 and bool(quotes))
     lines += [Line(text) for quote in quotes for text in lines_of(quote["text"])]

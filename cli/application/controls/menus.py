@@ -85,8 +85,12 @@ def _what_to_edit(buttons: Buttons, press: Press, fields: Mapping[str, FormField
 def form(buttons: Buttons, press: Press) -> FormStep:
     """It asks for whatever the press has not settled."""
     command, title = buttons.view.system.commands[press.verb], buttons.title(press.verb)
+    hints = buttons.controls.hints(buttons.view, press.verb, press.values)
     fields = [
-        field._replace(usual=field.usual or field.param.name in press.blanks)
+        field._replace(
+            usual=field.usual or field.param.name in (*press.blanks, *hints),
+            hint=hints.get(field.param.name, field.hint),
+        )
         for field in buttons.fields(press.verb)
         if field.param.name not in press.values
         and (field.param.required or len(field.param.choices) != 1)
@@ -147,7 +151,7 @@ def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> Menu
     earlier = [Pick(pick, ", ".join(pick.trail), picked=True) for pick in inputs.picks if pick not in own]
     options.append(PickGroup("Picked before", earlier, several=True))
     shown = [option for option in options if option.picks]
-    causes = list(dict.fromkeys(hindrances))
+    causes = list(dict.fromkeys([*map(in_words, menu.notes), *hindrances]))
     return MenuStep(menu.title, trail_of(buttons, press), press, groups, shown, dice, menu.rolls, causes)
 
 

@@ -1,5 +1,6 @@
 """What the table offers between conversations: its own buttons, what waits, Undo, and the session's end."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
@@ -12,16 +13,17 @@ from cli.verbs.controls import Button, Opens
 from cli.verbs.words import in_words
 from ledger.advice import TO_FILL, Advice, suggest
 from ledger.common.amending.amendments import Amendment
+from ledger.common.founding import SetRules
 from ledger.common.sessions import EndSession
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.names import counted
+from ledger.names import counted, listed
 from projections.document import Line, advice_line
 from projections.lens import lens_of
 from projections.pending import latest_drafts
 from projections.story.requests import waiting_requests
 from projections.view import View
-from projections.wording.narration import headline, sentences
+from projections.wording.narration import headline_in, sentences
 
 SESSION_END = "session end"
 # The field of an award that spares it where earnings lapse.
@@ -60,9 +62,12 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
     elif first.number == last.number:
         what = _named(buttons, first)
     elif last.verb == EndSession.verb:
-        are_awards = all("who" in buttons.view.entry(number).command for number in numbers[:-1])
-        nouns = ("award",) if are_awards else ("entry", "entries")
-        what = f"{counted(len(numbers) - 1, *nouns)}, and: {_named(buttons, last)}"
+        along = Counter(buttons.title(buttons.view.entry(number).verb) for number in numbers[:-1])
+        each = (
+            title if times == 1 else f"{title} \N{MULTIPLICATION SIGN}{times}"
+            for title, times in along.items()
+        )
+        what = f"The end of session {last.session}, with {listed(each)}"
     else:
         what = f"{len(numbers):,} entries, from: {_named(buttons, first)}"
     return key._replace(detail=f"#{first.number} {what}", amends=first.number)
@@ -70,7 +75,9 @@ def amending_key(buttons: Buttons, command: Amendment) -> Key | None:
 
 def _named(buttons: Buttons, entry: Entry) -> str:
     """Of several lines, the first may tell only a price or a side effect, so the command is named before it."""
-    what = in_words(headline(entry))
+    what = in_words(headline_in(buttons.view, entry))
+    if entry.verb == SetRules.verb:
+        return what
     is_ambiguous = entry.verb in buttons.view.system.commands and len(sentences(entry)) > 1
     return f"{buttons.title(entry.verb)}: {what}" if is_ambiguous else what
 

@@ -1,5 +1,7 @@
 """A tap's conversation, which the page and Discord only draw."""
 
+import re
+
 import pytest
 
 from cli.application.controls.conversation import Conversation
@@ -145,7 +147,7 @@ def test_one_undo_takes_back_a_sessions_end_with_its_awards_and_one_redo_restore
     judge.send(grid.press, along=[ticks_of(grid, who)[0] for who in grid.awards])
     after = table("status")["characters"]
     undo = amending_key(Conversation(judge.application).buttons, Undo())
-    assert f"{len(grid.awards)} awards, and: Session" in undo.detail
+    assert re.fullmatch(rf"#\d+ The end of session \d+, with [\w ]+ .{len(grid.awards)}", undo.detail)
     judge.send(undo.press)
     assert table("status")["characters"] == before != after and table("status")["session"]["open"]
     table("redo")

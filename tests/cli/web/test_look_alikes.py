@@ -189,7 +189,7 @@ def test_the_page_draws_what_the_ledger_itself_says(eventful):
         f'slip <span class="tag struck">struck by {link(6)}</span>',
         f"Struck {link(5)}: Ada gains 9",
         'rolled 100 <b class="result red">RED</b>, success',
-        "House rule: “Health, when down” set to negative health",
+        "House rule: “Health, when down” is negative health",
         "stopped major crime",
         "stopped a so-called minor-crime",
         "agrees with the paper sheet: Fighting 20",

@@ -98,7 +98,7 @@ def test_after_a_lost_answer_the_open_form_and_grid_tapped_again_count_once(fing
         judge.tap("End the session")
         expect(judge.page.locator("#result")).to_contain_text(said)
     assert (table("status")["entries"], table.show("Bo", "karma.earned")) == (15, 915)
-    judge.tap("Undo #14 1 award, and: Session 2")
+    judge.tap("Undo #14 The end of session 2, with")
     assert (table("status")["session"]["open"], table.show("Bo", "karma.earned")) == (True, 900)
 
 
