@@ -72,6 +72,7 @@ def run_host(
             return
         server = Server(hosting.app)
         stack.enter_context(suppress(KeyboardInterrupt))
+        stack.enter_context(server.capture_signals())  # One may come as soon as it has announced itself.
         _announce(shell, hosting, new_owner, f"{LOOPBACK}:{listener.getsockname()[1]}")
         _log_to_stderr()
         stack.enter_context(leading(_lead(database), _duties(hosting, bots_token)))

@@ -65,7 +65,7 @@ def run_server(
         )
         web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
         server = Server(web.app)
-        with closing(web.pool), suppress(KeyboardInterrupt):
+        with closing(web.pool), suppress(KeyboardInterrupt), server.capture_signals():
             announce(shell, web, exposed)
             server.run([listener])
     if server.terminated:

@@ -60,9 +60,8 @@ class CampaignPool:
         if history is None or seal != campaign.log.seal():
             before, history = history, campaign.history()
             if before and before.state.rules == history.state.rules:
-                history.state.rules = (
-                    before.state.rules
-                )  # Tables that are derived from them are kept by identity.
+                # Tables that are derived from them are kept by identity.
+                history.state.rules = before.state.rules
             self._latest[campaign] = history.seal, history
         return View(history, players)
 

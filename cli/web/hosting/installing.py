@@ -15,9 +15,8 @@ from cli.web.server.notices import asset
 
 async def _worker(request: Request) -> Response:
     answer = await asset(request, "worker.js")
-    answer.headers["Service-Worker-Allowed"] = (
-        "../"  # So that it also has the address without its last slash.
-    )
+    # So that it also has the address without its last slash.
+    answer.headers["Service-Worker-Allowed"] = "../"
     return answer
 
 

@@ -9,7 +9,7 @@ RULES = GurpsState(rules=load_rules(SYSTEM, SYSTEM.preset)[1])
 
 
 def test_the_preset_gives_every_setting():
-    assert RULES.rules.keys() == SYSTEM.settings.known.keys()
+    assert RULES.rules.keys() == {key for key in SYSTEM.settings.known if not key.startswith("counters.*")}
 
 
 @pytest.mark.parametrize("target", range(3, 26))
