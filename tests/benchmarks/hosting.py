@@ -18,7 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
@@ -33,6 +33,7 @@ VIEWERS = 5
 MOST_MEGABYTES, MOST_IDLE, MOST_RATIO = 400, 0.05, 2
 IDLE_SECONDS, PATIENCE = 10, 60
 AUDITS_A_SECOND = 50
+STAGES = ("The answer", "The news on the other screens", "Their whole pages")
 # The lone table and the crowds take turns, since a machine's speed drifts.
 ROUNDS = 4
 # The server hangs up on a connection that is idle for five.
@@ -109,6 +110,8 @@ class Screen:
         self.head = self._heard = 0
         self._tapped = False
         self._behind, self._loaded = asyncio.Event(), asyncio.Condition()
+        # When the stream told of each entry. The page shows its news then, before it has loaded again.
+        self._told = defaultdict(asyncio.get_running_loop().create_future)
 
     async def open(self):
         await self._load()
@@ -124,8 +127,13 @@ class Screen:
         async with self._loaded:
             await self._loaded.wait_for(lambda: self.head >= entry)
 
+    async def told_of(self, entry):
+        return await self._told[entry]
+
     async def _follow(self, events):
         async for line in events:
+            if line.startswith(b"id: "):
+                self._told[int(line[4:])].set_result(time.perf_counter())
             if line.startswith(b'data: {"seal"'):
                 self._heard = int(re.search(rb"\d+", line)[0])
                 self._behind.set()
@@ -164,17 +172,18 @@ class Playing:
         self._taps = evenings_taps(screens, self.chance)
 
     async def tap(self):
-        """The time to the answer, and until the last of the other screens shows it."""
+        """The time to the answer, and until the last of the other screens has its news, and its whole page."""
         (tapper, press), started = next(self._taps), time.perf_counter()
         entry = tapper.head + 1
         await tapper.tap(press)
         answered = time.perf_counter()
-        for screen in self.screens:
-            if screen is not tapper:
-                await screen.shows(entry)
-        reached = time.perf_counter()
+        others = [screen for screen in self.screens if screen is not tapper]
+        for screen in others:
+            await screen.shows(entry)
+        drawn = time.perf_counter()
+        told = max([await screen.told_of(entry) for screen in others])
         await tapper.shows(entry)
-        return answered - started, reached - started
+        return answered - started, told - started, drawn - started
 
     async def play(self, seconds):
         """A tap falls anywhere in its second, so tables meet as they would by chance."""
@@ -246,14 +255,12 @@ async def measure(pid, port, guests, options):
             loads[label] += load / ROUNDS
     slowest = []
     for label, found in taps.items():
-        answer, reach = (
-            [percentile(it, share) * 1000 for share in (0.5, 0.95)] for it in zip(*found, strict=True)
-        )
-        slowest.append((answer[1], reach[1]))
-        print(
-            f"{label}: of {len(found)} taps, 95% answer in {answer[1]:.1f} ms and show in {reach[1]:.1f} ms "
-            f"(half in {answer[0]:.1f} and {reach[0]:.1f}), at {loads[label]:.0%} of a core"
-        )
+        print(f"{label}: {len(found)} taps, at {loads[label]:.0%} of a core")
+        stages = list(zip(*found, strict=True))
+        slowest.append([percentile(times, 0.95) for times in stages])
+        for stage, times, slow in zip(STAGES, stages, slowest[-1], strict=True):
+            half, ratio = percentile(times, 0.5), slow / slowest[0][STAGES.index(stage)]
+            print(f"  {stage}: 95% in {slow * 1000:.0f} ms ({ratio:.1f} times), half in {half * 1000:.0f} ms")
     print(f"The audit was given {audits[200]} times, and refused {audits[429]} times")
     alone, *crowds = slowest
     ratio = max(slow / quick for crowd in crowds for slow, quick in zip(crowd, alone, strict=True))

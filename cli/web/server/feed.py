@@ -13,7 +13,7 @@ from cli.application.files.file_watch import watch_on
 from cli.application.files.session_backups import failure_of
 from cli.verbs.words import in_words
 from cli.web.server.links import JUDGE, view_for
-from cli.web.server.queues import READING, Queue
+from cli.web.server.queues import TELLING, Queue
 from cli.web.server.watcher import watcher
 from ledger.campaign import Campaign
 from ledger.common.amending.secrecy import EntryHidden
@@ -69,7 +69,7 @@ class Feed:
         self._viewers: set[_Viewer] = set()
         self._told: _News = {}
         self._lock = asyncio.Lock()
-        self._reading = Queue(READING)
+        self._reading = Queue(TELLING)
 
     async def stream(
         self, holder: str, after: int | None, welcome: Callable[[], bool], beats: bool = False

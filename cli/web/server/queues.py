@@ -1,6 +1,6 @@
 """Where a request waits for a thread, and whose turn it is.
 
-Python runs one thread at a time, and threads that run together all finish late. So pages are made in turn, and work
+Python runs one thread at a time, and threads that run together all finish late. So jobs are done in turn, and work
 stands aside for any that is more urgent. Neither waits long for a job that is slow, or that waits for a lock itself.
 """
 
@@ -43,10 +43,39 @@ class Work:
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         self._places.set(places := self._places.get(None) or (CapacityLimiter(self._in_all), asyncio.Lock()))
         threads, line = places
-        # Writes need no line: most of their time is the disk's, and nothing is above them.
-        async with _turn_in(line if self._above else asyncio.Lock()):
+        async with self._turn_in(line):
             with self._under_way():
                 return await to_thread.run_sync(self.politely, job, *arguments, limiter=threads)
+
+    @asynccontextmanager
+    async def _turn_in(self, line: asyncio.Lock) -> AsyncIterator[None]:
+        """The next in line goes ahead when the block ends, or when its turn is over.
+
+        A turn that more urgent work cut into is given again. Else a busy server would start ever more threads at once.
+        """
+        await line.acquire()
+        began, held, loop = time.monotonic(), [line], asyncio.get_running_loop()
+
+        def release() -> None:
+            if held:
+                held.pop().release()
+
+        def end_turn() -> None:
+            nonlocal timer
+            if time.monotonic() < min(self._above_busy_until() + TURN, began + 2 * LONGEST_WAIT):
+                timer = loop.call_later(TURN, end_turn)
+            else:
+                release()
+
+        timer = loop.call_later(TURN, end_turn)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            release()
+
+    def _above_busy_until(self) -> float:
+        return max((work._busy_until for work in self._above), default=0)
 
     @contextmanager
     def _under_way(self) -> Iterator[None]:
@@ -65,7 +94,7 @@ class Work:
         def wait() -> None:
             nonlocal own_turn_ends
             now = began = time.monotonic()
-            while own_turn_ends < now < max(work._busy_until for work in self._above) + self._lull:
+            while own_turn_ends < now < self._above_busy_until() + self._lull:
                 time.sleep(max(GLANCE, self._lull))
                 if (now := time.monotonic()) > began + LONGEST_WAIT:
                     own_turn_ends = now + TURN
@@ -76,34 +105,19 @@ class Work:
         return job(*arguments)
 
 
-@asynccontextmanager
-async def _turn_in(line: asyncio.Lock) -> AsyncIterator[None]:
-    """The next in line goes ahead when the block ends, or when its turn is over."""
-    await line.acquire()
-    held = [line]
-
-    def release() -> None:
-        if held:
-            held.pop().release()
-
-    timer = asyncio.get_running_loop().call_later(TURN, release)
-    try:
-        yield
-    finally:
-        timer.cancel()
-        release()
-
-
 # Separate, so that an audit never holds up a roll. The lull spans the gap between a tap and its pages.
 WRITING = Work(3, 12)
-READING = Work(3, 12, [WRITING])
+# The news of a write, which a screen shows at once. Its whole page may take longer.
+TELLING = Work(1, 12, [WRITING])
+READING = Work(3, 12, [WRITING, TELLING])
+_PLAYING = (WRITING, TELLING, READING)
 # Pages that are looked up, not played from. Any may be far back in a long campaign, and none is likely to be kept.
-BROWSING = Work(3, 12, [WRITING, READING], lull=0.003)
-STUDYING = Work(2, 4, [WRITING, READING], lull=0.003)
+BROWSING = Work(3, 12, _PLAYING, lull=0.003)
+STUDYING = Work(2, 4, _PLAYING, lull=0.003)
 # It takes many seconds, which no audit should have to wait for.
-REPLAYING = Work(1, 2, [WRITING, READING, STUDYING], lull=0.003)
+REPLAYING = Work(1, 2, [*_PLAYING, STUDYING], lull=0.003)
 # Copying and verifying a whole campaign, for the home page, a download or a backup.
-MANAGING = Work(1, 8, [WRITING, READING], lull=0.003)
+MANAGING = Work(1, 8, _PLAYING, lull=0.003)
 
 
 class Queue:

@@ -1,6 +1,7 @@
 """Whose turn it is. The turns here are long, so that nothing depends on the clock."""
 
 import asyncio
+import math
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -47,10 +48,10 @@ def test_a_page_waits_for_a_write_and_for_the_page_before_it(works):
     assert asyncio.run(while_held(reading, reading, 0.1)) == ["held", "other"]
 
 
-def test_a_write_waits_for_nothing(works):
+def test_a_write_waits_only_for_the_write_before_it(works):
     writing, reading = works
     assert asyncio.run(while_held(reading, writing)) == ["other", "held"]
-    assert asyncio.run(while_held(writing, writing)) == ["other", "held"]
+    assert asyncio.run(while_held(writing, writing, 0.1)) == ["held", "other"]
 
 
 @pytest.mark.parametrize("limit", ["TURN", "LONGEST_WAIT"])
@@ -59,9 +60,18 @@ def test_a_write_that_is_stuck_does_not_stop_the_pages(works, monkeypatch, limit
     assert asyncio.run(while_held(*works)) == ["other", "held"]
 
 
-def test_a_page_that_is_stuck_does_not_stop_the_next(works, monkeypatch):
+@pytest.mark.parametrize("kind", [0, 1], ids=["write", "page"])
+def test_a_job_that_is_stuck_does_not_stop_the_next(works, monkeypatch, kind):
     monkeypatch.setattr(queues, "TURN", 0.01)
-    assert asyncio.run(while_held(works[1], works[1])) == ["other", "held"]
+    assert asyncio.run(while_held(works[kind], works[kind])) == ["other", "held"]
+
+
+def test_pages_do_not_pile_up_while_writes_keep_cutting_into_their_turns(works, monkeypatch):
+    monkeypatch.setattr(queues, "TURN", 0.01)
+    writing, reading = works
+    monkeypatch.setattr(reading, "politely", lambda job, *arguments: job(*arguments))
+    monkeypatch.setattr(writing, "_busy_until", math.inf)
+    assert asyncio.run(while_held(reading, reading, 0.1)) == ["held", "other"]
 
 
 def test_long_work_stands_aside_in_the_middle(works):
