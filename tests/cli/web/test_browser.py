@@ -1,7 +1,9 @@
 import re
+import time
 
 import pytest
 
+from tests.cli.web.table.touching import READING_SECONDS
 from tests.cli.web.test_site import export
 
 
@@ -75,6 +77,7 @@ def test_an_older_entry_is_struck_or_corrected_in_two_taps(served, evening, visi
         taps[0].tap()
         expect(page.locator("html.scripted #mend")).to_be_visible()
         page.wait_for_load_state()
+        time.sleep(READING_SECONDS)  # The button may be just where the link was.
         for digit in digits:
             page.locator(f'#mend [data-digit="{digit}"]').tap()
         taps[1].tap()
