@@ -55,6 +55,7 @@ class Work:
         """
         await line.acquire()
         began, held, loop = time.monotonic(), [line], asyncio.get_running_loop()
+        timer: asyncio.TimerHandle
 
         def release() -> None:
             if held:
