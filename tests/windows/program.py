@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Timer
 from unittest.mock import patch
 from urllib.parse import urlencode
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from cli.main import invoke
 
@@ -67,5 +67,5 @@ def running(*words, program=PROGRAM):
 
 def fetch(url, **form):
     request = Request(url, urlencode(form).encode() if form else None)
-    with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as response:
+    with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(request, timeout=PATIENCE) as response:
         return response.read().decode()
