@@ -11,8 +11,9 @@ from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_alive, check_conscious, check_in_play
 from ledger.faserip.fight_state import ATTACK, AttackTerms
+from ledger.faserip.fights.armor import armor_against
 from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land
-from ledger.faserip.fights.defenses import armor_against, dodge_against
+from ledger.faserip.fights.defenses import dodge_against
 from ledger.faserip.fights.joining import engage
 from ledger.faserip.fights.means import Means, means_of
 from ledger.faserip.fights.secrecy import RevealOpt

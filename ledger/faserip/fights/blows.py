@@ -2,7 +2,7 @@
 
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import AttackTerms, Unfinished
-from ledger.faserip.fights.defenses import armor_against
+from ledger.faserip.fights.armor import armor_against
 from ledger.faserip.fights.joining import current_fight
 from ledger.faserip.forms import KILL, MISS, SLAM, STUN
 from ledger.faserip.health.checks import Deferral

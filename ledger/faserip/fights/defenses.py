@@ -1,4 +1,4 @@
-"""Dodging, blocking and armor (F4, F8)."""
+"""Dodging and blocking (F8)."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,7 @@ from ledger.advice import advise, suggest
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.fight_state import Defense
-from ledger.faserip.forms import BLOCKING, DODGING, ENERGY, ability_for, columns_in, result_of
+from ledger.faserip.forms import BLOCKING, DODGING, ability_for, columns_in, result_of
 from ledger.faserip.rolls.declaring import Declaring
 from ledger.faserip.rolls.feats import SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for, column_of
@@ -51,18 +51,6 @@ def dodge_against(state: Faserip, target: str, form: str) -> Shift:
     defense = state.defense_of(target)
     dodged = defense is not None and form in state.words("forms.dodged")
     return Shift(defense.columns if defense and dodged else 0, "target's dodge")
-
-
-def armor_against(state: Faserip, target: str, form: str) -> int:
-    """The better of the sheet's armor and force field against this form, and a block on top of that."""
-    hero, defense = state.heroes[target], state.defense_of(target)
-    armor, force_field = hero.rated(hero.armor), hero.rated(hero.force_field)
-    if form == ENERGY:
-        armor -= state.number("armor.less_against_energy")
-    else:
-        force_field -= state.number("armor.field_less_otherwise")
-    block = defense.armor if defense and form not in state.words("forms.unblocked") else 0
-    return max(0, armor, force_field) + block
 
 
 class Defend(Declaring):
