@@ -54,6 +54,9 @@ _FIGHTS = {
         f"initiative.plus_{bonus}": Setting(f"Intuition from which initiative is at +{bonus}", before=least)
         for bonus, least in enumerate((11, 21, 31, 41, 51, 76), 1)
     },
+    "groups.reinforce": Setting(
+        "Adding under the name of a group in play adds to that group", bool, before=False
+    ),
     "armor.less_against_energy": Setting("Armor counts this much less against energy", before=20),
     "armor.field_less_otherwise": Setting("A force field counts this much less against the rest", before=10),
     "armor.effects_when_equal": Setting(

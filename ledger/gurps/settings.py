@@ -46,6 +46,9 @@ SETTINGS = Settings(
         "link.one_way": Setting("Penalty to link over a one-way mental contact"),
         "link.same_power": Setting("Bonus to link when all share one power"),
         "link.stun": Setting("Penalty to the Will roll to stay linked when stunned"),
+        "link.falls_at": Setting(
+            "Times full HP below zero at which a member drops out; 0 for never", before=0
+        ),
         "link.contacts": Setting("Abilities that can reach a remote member", list),
         "combine.same_power": Setting("Percent of Talent and level lent from the same power"),
         "combine.same_source": Setting("Percent of Talent and level lent from another power"),

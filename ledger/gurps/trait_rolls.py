@@ -3,14 +3,18 @@
 from operator import itemgetter
 from typing import Annotated
 
+from ledger.advice import TO_FILL, advise, retry
 from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.event import Event
 from ledger.grammar import Label, NameArg, Signed, Wording, arg, opt
 from ledger.gurps.characters.abilities import require_working
 from ledger.gurps.characters.fatigue import require_awake
 from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import ROLLED_ATTRIBUTES, GurpsDecision
+from ledger.gurps.stunts.tasks import LinkOpt, lead
 from ledger.gurps.stunts.uses import find_ability
-from ledger.names import pick, same
+from ledger.names import Names, listed, pick, same
 from ledger.spans import FieldName, say
 
 # Resistance rolls, which even an unconscious character makes.
@@ -18,8 +22,23 @@ RESISTING = ("HT", "Will")
 LONG_NAMES = {"Strength": "ST", "Dexterity": "DX", "Intelligence": "IQ", "Health": "HT", "Perception": "Per"}
 
 
+class FumbleShared(Event):
+    """What a plain roll's critical failure does is the GM's to say."""
+
+    kind = "fumble_shared"
+    tone = "bad"
+    parties = ("link", "members")
+
+    link: str
+    members: tuple[str, ...]
+
+    def tell(self, names: Names) -> str:
+        everyone = listed(names[who] for who in self.members)
+        return f'The critical failure falls on each of "{names[self.link]}": {everyone}'
+
+
 class Roll(Command):
-    """Roll 3d6 against an attribute or a skill."""
+    """Roll 3d6 against an attribute or a skill. The leader of a link rolls with the group's Talent."""
 
     verb = "roll"
     section = "Rolls"
@@ -39,6 +58,7 @@ class Roll(Command):
         Wording("Penalty to hit"),
     ] = None
     mod: Mod = 0
+    link: LinkOpt = ""
 
     def decide(self, decision: GurpsDecision) -> None:
         state, who, sheet = decision.state, self.name, decision.state.sheets[self.name]
@@ -50,12 +70,27 @@ class Roll(Command):
             require_awake(state, who)
         purpose = f"{trait} roll"
         hit, talent, mod = ("to hit", -abs(self.hit or 0)), 0, self.mod
+        together = None
+        if self.link and not self.ability:
+            raise Refusal(
+                "A link lends its Talent only to a roll with an ability.",
+                advise(
+                    "Name the ability, or roll alone",
+                    retry(ability=TO_FILL).labelled("Choose an ability"),
+                    retry(link=None).labelled("Roll alone"),
+                ),
+                field="link",
+            )
         if self.ability:
             name, first, stunt = find_ability(state, who, self.ability)
             require_working(state, who, first)
             purpose += f" with {name}"
-            if state.rules["roll.adds_talent"]:
-                talent = sheet.talent(sheet.abilities[first].power)
+            own = sheet.talent(sheet.abilities[first].power)
+            talent = own if state.rules["roll.adds_talent"] else 0
+            if self.link:
+                # A skill on the sheet may include the leader's own Talent, but never what the others lend.
+                together = lead(decision, self.link, who, first)
+                talent += together.talent - own
             if stunt and name != first:
                 if self.hit is None and stunt.how == "target" and mod < 0:
                     # For a precise shot, the penalty that the GM calls out is the one to hit.
@@ -64,4 +99,5 @@ class Roll(Command):
         attempt = Attempt(who, purpose, trait, scores[trait], [hit, ("Talent", talent), ("situation", mod)])
         attempt.require_a_chance(decision, say("It cannot be tried without a better ", FieldName("mod"), "."))
         attempt.quote(decision, fp=0)
-        attempt.roll(decision)
+        if attempt.roll(decision).fumbled and together:
+            decision.emit(FumbleShared(link=self.link, members=together.members))

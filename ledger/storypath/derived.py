@@ -21,6 +21,12 @@ def rating(state: StorypathState, who: str, trait: str) -> int:
     return state.sheets[who].traits.get(trait, int(trait in state.words("traits.attributes")))
 
 
+def dice(state: StorypathState, who: str, skill: str, attribute: str) -> int:
+    """A plain pool stands in for every Skill that the sheet does not give."""
+    trained, plain = rating(state, who, skill), state.sheets[who].pool
+    return plain if plain and not trained else trained + rating(state, who, attribute)
+
+
 def injury_slots(state: StorypathState, who: str) -> list[str]:
     """The name of each slot, in the order that injuries fill them."""
     stamina = rating(state, who, "Stamina")

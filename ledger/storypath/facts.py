@@ -9,7 +9,9 @@ from ledger.storypath.derived import rating
 from ledger.storypath.state import StorypathState
 
 # The facts that one option states, which is named as their field of the sheet.
-_OPTIONS = {Fact(name.replace("_", " ")): name for name in ("tier", "soft_armor", "hard_armor", "scale")}
+_OPTIONS = {
+    Fact(name.replace("_", " ")): name for name in ("tier", "soft_armor", "hard_armor", "scale", "pool")
+}
 _NONE = "no tags"
 
 

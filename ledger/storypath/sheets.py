@@ -37,6 +37,7 @@ class CharacterSheet(ListingJson):
     attributes: dict[str, int]
     skills: dict[str, int]
     scale: int
+    pool: int
     defense: int
     difficult: int
     soft_armor: int
@@ -110,6 +111,7 @@ def character_sheet(state: StorypathState, who: str, name_of: NameOf) -> Charact
         "attributes": _ratings(state, who, "traits.attributes"),
         "skills": _ratings(state, who, "traits.skills"),
         "scale": sheet.scale,
+        "pool": sheet.pool,
         "defense": derived.defense(state, who),
         "difficult": fight.difficult,
         "soft_armor": derived.soft_armor(state, who),

@@ -118,6 +118,8 @@ class Sheet(Struct):
     soft_armor: int = 0
     hard_armor: int = 0
     scale: int = 0
+    # The plain pool, or 0.
+    pool: int = 0
     weapons: dict[str, Weapon] = {}
     injuries: int = 0
     severed: int = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NotRequired, TypedDict
 
 from ledger.errors import Refusal
+from ledger.gurps.characters.abilities import require_available
 from ledger.gurps.links import combining
 from ledger.gurps.links.combining import Share, written_sum
 from ledger.gurps.sheets import LinkSheet, link_sheet
@@ -67,6 +68,7 @@ def combination(
             f'"{view.name(link)}" draws on a sheet that players cannot see.', "Ask the GM.", field="link"
         )
     name = state.ability_named(leader, ability)
+    require_available(state, leader, name)
     it = combining.combine(state, link, leader, name, [view.find(who, CHARACTER) for who in without])
     strength: _Strength = {"percent": it.percent} if it.level is None else {"level": it.level}
     if (load := combining.extra_heavy_load(state, name, it.level)) is not None:

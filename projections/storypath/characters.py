@@ -8,6 +8,7 @@ from ledger.storypath import derived
 from ledger.storypath.characters.complications import describe_consequence, is_faced
 from ledger.storypath.characters.enhancement import describe_boost
 from ledger.storypath.rolls.open_rolls import spent_on
+from ledger.storypath.rolls.pools import called
 from ledger.storypath.sheets import CharacterSheet, character_sheet, grapple_json
 from ledger.storypath.state import ACTIVE, StorypathState
 from projections.document import Block, Cell, Facts, Heading, Line, Table, figure
@@ -47,7 +48,7 @@ def circumstances(view: View[StorypathState], who: str) -> Iterator[tuple[str, s
     own, fight = state.sheets[who], state.fight(who)
     for roll in derived.open_rolls(fight):
         spent = joined(", ", (spent_on(purpose, amount) for purpose, amount in roll.spent.items() if amount))
-        left = f"{'+'.join(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
+        left = f"{called(roll.traits)}: {roll.unspent} of {roll.successes} unspent"
         if spent:
             left = say(left, " (", spent, ")")
         yield f"Open {roll.verb.replace('-', ' ')}", left if roll.success else "failed, and not yet closed"
@@ -81,6 +82,7 @@ def page(view: View[StorypathState], who: str) -> Iterator[Block]:
     yield Heading(data["name"])
     yield Line(", ".join(filter(None, (f"{data['tier'].title()} tier", role(view, who)))), "dim")
     numbers = (
+        ("Plain pool", data["pool"], "pool"),
         ("Soft armor", data["soft_armor"], "soft_armor"),
         ("Hard armor left", data["hard_armor_left"], "hard_armor_left"),
         ("Scale", data["scale"], "scale"),

@@ -20,7 +20,7 @@ class StorypathLens(Lens[StorypathState]):
     transient_keys = ("open_rolls",)
     worded_keys: ClassVar = {"weapons": "weapon"}
     unredacted_keys = (
-        "npc player retired absent tier status xp owed attributes skills scale defense difficult soft_armor "
+        "npc player retired absent tier status xp owed attributes skills scale pool defense difficult soft_armor "
         "hard_armor hard_armor_left cover injuries injury_slots conditions severed enhancement moved weapons momentum"
     )
 

@@ -91,7 +91,8 @@ def after_use(view: View[GurpsState], entry: Entry) -> Iterator[Button]:
     """An attack, or an ability at default, is usually followed by a roll with it."""
     for used in (event for event in entry.events if isinstance(event, AbilityUsed) and view.sees(event.who)):
         if used.serving_as or view.state.sheets[used.who].abilities[used.ability].type == ATTACK:
-            yield from _rolls_with(view, used.who, used.serving_as or used.ability)
+            link = "" if view.players else entry.command.get("link", "")
+            yield from _rolls_with(view, used.who, used.serving_as or used.ability, link)
 
 
 def _described(stunt: str, name: str, fields: Mapping[str, Any]) -> tuple[str, str]:
@@ -111,14 +112,17 @@ def _trouble(state: GurpsState, who: str, name: str) -> str:
     return "" if sheet.available(name) else "used up for today"
 
 
-def _rolls_with(view: View[GurpsState], who: str, name: str) -> Iterator[Button]:
+def _rolls_with(view: View[GurpsState], who: str, name: str, link: str = "") -> Iterator[Button]:
     """Skills that were rolled with an ability lately come first, then the highest."""
     sheet = view.state.sheets[who]
     lately = {key(it["trait"]) for it in latest_commands(view, who) if "trait" in it and "ability" in it}
     skills = sorted(sheet.skills, key=lambda skill: (key(skill) not in lately, -sheet.skills[skill]))
     for trait in skills[:MOST_SKILLS] or ["DX"]:
         roll = suggest("roll", name=view.state.named(who), trait=trait, ability=name)
-        yield Button(roll.labelled(f"Roll {trait}"), f"with {name}")
+        detail = f"with {name}"
+        if link in view.state.links_of(who):
+            roll, detail = roll.filled(link=view.state.named(link)), f"{detail}, leading {view.name(link)}"
+        yield Button(roll.labelled(f"Roll {trait}"), detail)
 
 
 def _sizes(state: GurpsState, who: str, name: str, stunt: str) -> Iterator[Button]:

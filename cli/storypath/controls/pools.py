@@ -9,7 +9,7 @@ from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import Suggestion, retry, suggest
 from ledger.errors import Refusal
 from ledger.names import counted
-from ledger.storypath.derived import can_act, rating
+from ledger.storypath.derived import can_act, dice, rating
 from ledger.storypath.rolls.pools import skill_and_attribute
 from ledger.storypath.state import ACTION, StorypathState
 from projections.view import View
@@ -29,7 +29,7 @@ def pool_of(state: StorypathState, text: str) -> Pool | None:
 
 
 def size(state: StorypathState, who: str, pool: Pool) -> str:
-    return counted(sum(rating(state, who, trait) for trait in pool), "die", "dice")
+    return counted(dice(state, who, *pool), "die", "dice")
 
 
 def usual_rolls(state: StorypathState, who: str, commands: Sequence[Mapping[str, Any]]) -> list[Button]:
@@ -69,12 +69,12 @@ def recoveries(view: View[StorypathState], who: str) -> Menu:
 def options(view: View[StorypathState], who: str) -> Iterator[Option]:
     state, npc = view.state, view.state.roster[who].npc
     price = state.number("momentum.die")
-    dice = [
+    bought = [
         retry(momentum=count).labelled(f"+{counted(count, 'die', 'dice')}", count * price)
         for count in (1, 2, 3)
         if count * price <= state.momentum and not npc
     ]
-    yield Option("Momentum", dice)
+    yield Option("Momentum", bought)
     actions = [
         retry(toward=state.named(action)).labelled(f"Toward {view.name(action)}")
         for action in view.listed(ACTION)

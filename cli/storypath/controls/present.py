@@ -23,7 +23,7 @@ def _sheet(view: View[StorypathState], who: str) -> Holdings:
         "tier": held(sheet.tier),
         **{
             field: held(getattr(sheet, field), **{field: 0})
-            for field in ("soft_armor", "hard_armor", "scale")
+            for field in ("soft_armor", "hard_armor", "scale", "pool")
         },
         "weapons": dropped_by_name(weapons, "discard"),
         "discard": Among(),

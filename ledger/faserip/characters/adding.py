@@ -1,13 +1,9 @@
 """Adding a character, afresh or as a copy of another (K1, J1, J4, E3)."""
 
 from copy import deepcopy
-from typing import Annotated, Self
-
-from pydantic import Field
 
 from ledger.advice import advise, retry
-from ledger.command import Past
-from ledger.common.characters import NewCharacter
+from ledger.common.groups import NewCharacters
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.options import SheetOptions, StatsOpt, distinct
@@ -15,17 +11,16 @@ from ledger.faserip.characters.sheet import SheetWritten
 from ledger.faserip.rolls.stunts import StuntApproved, StuntMastered
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Hero, Talent
 from ledger.faserip.traits import LETTERS, read_rating
-from ledger.grammar import Wording, opt
 from ledger.model.decision import Decision
 from ledger.names import key, same
 from ledger.spans import FieldName, say
 
 
-class AddCharacter(SheetOptions, NewCharacter):
+class AddCharacter(SheetOptions, NewCharacters):
     """Add a hero or an NPC.
 
     Ranks are names, abbreviations or numbers. --luck, --earned, --banked, --health and --lost-ranks are opening
-    balances, for a character who comes from paper.
+    balances, for a character who comes from paper. The name of a group that is in play adds to it.
     """
 
     verb = "character add"
@@ -33,44 +28,19 @@ class AddCharacter(SheetOptions, NewCharacter):
     example = 'character add Ada --stats "Ex Rm Gd Ex Ty Gd Ex" --power Flight=Rm'
 
     stats: StatsOpt = None
-    count: Annotated[
-        int | None,
-        Field(ge=1, le=500),
-        opt("Add so many. They are numbered, and their name means them all.", "N"),
-        Wording("How many"),
-    ] = None
-    like: Annotated[
-        str,
-        opt(
-            "Copy this character's or group's sheet, unhurt and with no earned Karma.",
-            "NAME",
-            refers="character",
-        ),
-        Wording("Same sheet as", among="anyone"),
-    ] = ""
 
-    def model_post_init(self, context: object, /) -> None:
-        super().model_post_init(context)
+    def gives_stats(self) -> bool:
+        return self.stats is not None
+
+    def decide(self, decision: Decision[Faserip]) -> None:
+        self.check_quirks(decision)
         if self.stats is None and not self.like:
             stats, like = FieldName("stats"), FieldName("like")
             raise Malformed(
                 say("A character needs ", stats, ", or a sheet to copy with ", like, "."),
                 advise("Give seven ranks, in FASERIP order", retry(stats="Ex Rm Gd Ex Ty Gd Ex")),
             )
-
-    def resolved(self, history: Past, today: str) -> Self:
-        """A group's name stands for its latest member, in play or not."""
-        resolver = history.resolver
-        if self.like and not resolver.exactly(self.like) and (member := resolver.newest_member(self.like)):
-            return self.model_copy(update={"like": member})
-        return super().resolved(history, today)
-
-    def decide(self, decision: Decision[Faserip]) -> None:
-        self.check_quirks(decision)
-        if self.count:
-            decision.resolver.check_new(self.name)
-        for name in [f"{self.name} {index + 1}" for index in range(self.count)] if self.count else [""]:
-            who = self.join(decision, name, self.minion)
+        for who in self.join_each(decision, self.minion):
             _write(decision, who, self._draft(decision))
             luck = decision.state.heroes[who].luck
             if decision.state.word("karma.starting") == "luck":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Refusal
-from ledger.gurps.characters.abilities import require_available
+from ledger.gurps.characters.abilities import require_working
 from ledger.gurps.state import GurpsState
 from ledger.names import listed, same
 
@@ -81,7 +81,7 @@ def combine(state: GurpsState, link: str, leader: str, name: str, without: Seque
         raise state.refusal(
             leader, f"leads with {name}, so cannot be left out.", "Choose another leader.", field="without"
         )
-    require_available(state, leader, name)
+    require_working(state, leader, name)
     source, sheet = state.links[link].source, state.sheets[leader]
     ability = sheet.abilities[name]
     if ability.power not in sheet.working_powers(source):

@@ -13,7 +13,7 @@ from ledger.event import Event
 from ledger.grammar import Label, WhoArg, Wording, arg, opt
 from ledger.gurps.characters.fatigue import require_awake
 from ledger.gurps.characters.powers import owe_check
-from ledger.gurps.links.membership import MemberBridged, MemberLinked, contact_held
+from ledger.gurps.links.membership import MemberBridged, MemberLinked, contact_held, is_felled
 from ledger.gurps.repeats import count_attempt, repeat_penalty
 from ledger.gurps.rolls import Attempt, Mod
 from ledger.gurps.state import LINK, GurpsDecision, GurpsState, Link
@@ -103,6 +103,12 @@ class LinkUp(Command):
             )
         for who in self.who:
             require_awake(decision.state, who)
+            if is_felled(decision.state, who):
+                heal = suggest("heal", name=decision.state.named(who), amount=TO_FILL).labelled("Heal")
+                hurt = f"is too badly hurt to link, at {decision.state.sheets[who].hp} HP."
+                raise decision.state.refusal(
+                    who, hurt, advise("Leave them out, or heal them", heal), field="who"
+                )
             if decision.state.roster[who].retired:
                 member = decision.state.named(who)
                 back = suggest("character return", who=(member,)).labelled(f"Bring back {member.name}")

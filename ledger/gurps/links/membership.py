@@ -71,10 +71,18 @@ def unlink(decision: GurpsDecision, link: str, who: str, reason: str) -> None:
     decision.emit(MemberUnlinked(who=who, link=link, reason=reason))
 
 
+def is_felled(state: GurpsState, who: str) -> bool:
+    """Whether injury has reached the point of a roll against death, which is taken to incapacitate (ruling)."""
+    sheet, times = state.sheets[who], state.number("link.falls_at")
+    return bool(times and sheet.injury) and sheet.hp <= -times * sheet.attributes["HP"]
+
+
 def reason_to_drop(state: GurpsState, link: Link, who: str) -> str:
     """Why someone cannot stay in a link, or an empty string if they can."""
     if state.unconscious(who):
         return "unconscious"
+    if is_felled(state, who):
+        return "felled by injury"
     if state.roster[who].retired:
         return "retired"
     if not state.sheets[who].working_powers(link.source):

@@ -1,5 +1,6 @@
 """One task with an ability, done alone or by a link: who is in it, who pays, and who suffers a critical failure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -38,6 +39,29 @@ class PowersCombined(Personal):
             f'{names[self.who]} leads "{names[self.link]}"',
             f"Talent {self.talent_from} = {self.talent}; {self.ability} {gain}",
         ]
+
+
+LinkOpt = Annotated[str, opt("Do it as the leader of this link.", "LINK", refers=LINK)]
+
+
+def lead(
+    decision: GurpsDecision, link: str, who: str, ability: str, without: Sequence[str] = ()
+) -> PowersCombined:
+    """Emits how the link's powers combine behind its leader."""
+    together = combine(decision.state, link, who, ability, without)
+    combined = PowersCombined(
+        who=who,
+        link=link,
+        ability=ability,
+        members=(who, *(member for member in decision.state.links[link].members if member != who)),
+        talent=together.talent,
+        talent_from=written_sum(together.talents),
+        level=together.level,
+        level_from=written_sum(together.levels),
+        percent=together.percent,
+    )
+    decision.emit(combined)
+    return combined
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +148,7 @@ class WithAbility(Command):
 
     name: NameArg
     ability: AbilityArg
-    link: Annotated[str, opt("Do it as the leader of this link.", "LINK", refers=LINK)] = ""
+    link: LinkOpt = ""
     without: Annotated[
         MemberValues,
         opt("Leave out this member's ability, not their Talent.", "NAME", many=True, refers="character"),
@@ -160,24 +184,18 @@ class WithAbility(Command):
                     ),
                 )
             return Task(who, name, ability, sheet.talent(ability.power), ability.level, (who,))
-        together = combine(decision.state, self.link, who, name, self.without)
+        together = lead(decision, self.link, who, name, self.without)
         shares = self._shares(decision)
-        members = (who, *(member for member in decision.state.links[self.link].members if member != who))
-        decision.emit(
-            PowersCombined(
-                who=who,
-                link=self.link,
-                ability=name,
-                members=members,
-                talent=together.talent,
-                talent_from=written_sum(together.talents),
-                level=together.level,
-                level_from=written_sum(together.levels),
-                percent=together.percent,
-            )
-        )
         return Task(
-            who, name, ability, together.talent, together.level, members, self.link, shares, self.split
+            who,
+            name,
+            ability,
+            together.talent,
+            together.level,
+            together.members,
+            self.link,
+            shares,
+            self.split,
         )
 
     def _shares(self, decision: GurpsDecision) -> tuple[tuple[str, int], ...]:

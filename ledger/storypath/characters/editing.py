@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ledger.command import Command
 from ledger.common.asking import PartlyRequested
-from ledger.common.characters import CharacterEdit, NewCharacter
+from ledger.common.characters import CharacterEdit
+from ledger.common.groups import NewCharacters
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import GROUPED, USUAL, Items, Label, Wording, opt
@@ -33,15 +34,17 @@ class SheetWritten(Personal):
     soft_armor: int = 0
     hard_armor: int = 0
     scale: int = 0
+    pool: int = 0
 
     def apply(self, state: StorypathState) -> None:
         state.sheets[self.who] = Sheet(
-            self.tier, dict(self.traits), self.soft_armor, self.hard_armor, self.scale
+            self.tier, dict(self.traits), self.soft_armor, self.hard_armor, self.scale, self.pool
         )
 
     def tell(self, names: Names) -> str:
         numbers = {"soft armor": self.soft_armor, "hard armor": self.hard_armor, "Scale": self.scale}
-        rated = [f"{name} {value}" for name, value in (self.traits | numbers).items() if value]
+        figures = {"plain pool": self.pool} | self.traits | numbers
+        rated = [f"{name} {value}" for name, value in figures.items() if value]
         return ", ".join([f"{self.tier.title()} tier", *rated])
 
 
@@ -95,6 +98,19 @@ class ScaleChanged(Personal):
         state.sheets[self.who].scale = self.scale
 
 
+class PlainPoolChanged(Personal):
+    kind = "plain_pool_changed"
+
+    dice: int
+
+    def apply(self, state: StorypathState) -> None:
+        state.sheets[self.who].pool = self.dice
+
+    def tell(self, names: Names) -> str:
+        pool = f"a plain pool of {counted(self.dice, 'die', 'dice')}" if self.dice else "no plain pool"
+        return f"{names[self.who]} has {pool}"
+
+
 def name_and_number(text: str, example: str, field: str) -> tuple[str, int]:
     if not (found := re.fullmatch(r"(.*?\S)\s*=\s*([-+]?\d{1,9})", text)):
         raise Malformed(f'Write a name and a whole number, such as {example}, not "{text}".', field=field)
@@ -116,6 +132,11 @@ class SheetOptions(Command):
         ),
         Wording("Attributes and Skills", usual=True, example="Dexterity=3", parts="dots"),
     ] = ()
+    pool: Annotated[
+        SmallNumber | None,
+        opt("For a foe: the dice rolled with any Skill that the sheet does not give.", "N"),
+        Wording("Plain dice pool", usual=True),
+    ] = None
     tier: Annotated[
         Literal["origin", "hero", "demigod", "god", "dragon"] | None, opt("Origin if not given."), USUAL
     ] = None
@@ -158,27 +179,32 @@ class SheetOptions(Command):
         return weapons
 
 
-class AddCharacter(SheetOptions, NewCharacter):
-    """Add a character. Attributes that are not given are 1, and Skills 0."""
+class AddCharacter(SheetOptions, NewCharacters):
+    """Add a character. Attributes that are not given are 1, and Skills 0.
+
+    The name of a group that is in play adds to it.
+    """
 
     verb = "character add"
     caption = "Add a character"
     example = 'character add Ilsa --tier hero --trait "Close Combat=3" --trait Might=3 --weapon Spear=lethal'
 
+    def gives_stats(self) -> bool:
+        return bool(self.traits or self.pool)
+
     def decide(self, decision: StorypathDecision) -> None:
-        who = self.join(decision)
-        decision.emit(
-            SheetWritten(
-                who=who,
-                tier=self.tier or "origin",
-                traits=self.ratings(decision.state),
-                soft_armor=self.soft_armor or 0,
-                hard_armor=self.hard_armor or 0,
-                scale=self.scale or 0,
-            )
-        )
-        for weapon, tags in self.weapon_tags().items():
-            decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
+        state = decision.state
+        model = state.sheets[self.like] if self.like else Sheet("origin", {})
+        numbers: dict[str, Any] = {
+            field: getattr(model, field) if (given := getattr(self, field)) is None else given
+            for field in ("tier", "soft_armor", "hard_armor", "scale", "pool")
+        }
+        weapons = {name: tuple(weapon.tags) for name, weapon in model.weapons.items()}
+        weapons |= {same(name, weapons) or name: tags for name, tags in self.weapon_tags().items()}
+        for who in self.join_each(decision):
+            decision.emit(SheetWritten(who=who, traits=model.traits | self.ratings(state), **numbers))
+            for weapon, tags in weapons.items():
+                decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
 
 
 class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
@@ -233,6 +259,8 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
             yield ArmorChanged(who=who, soft=soft, hard=hard)
         if self.scale is not None and self.scale != sheet.scale:
             yield ScaleChanged(who=who, scale=self.scale)
+        if self.pool is not None and self.pool != sheet.pool:
+            yield PlainPoolChanged(who=who, dice=self.pool)
 
 
 def _with_other_part(given: tuple[str, ...], held: list[str]) -> tuple[str, ...]:

@@ -10,9 +10,9 @@ from ledger.entry import Entry
 from ledger.event import Event, Personal
 from ledger.grammar import Label, WhoArg, Wording, arg
 from ledger.names import Names, pick
+from ledger.storypath import derived
 from ledger.storypath.characters.weapons import WeaponReadied, weapons_that_are
 from ledger.storypath.checks import check_able
-from ledger.storypath.derived import rating
 from ledger.storypath.events import CharacterEvent, StorypathDecision
 from ledger.storypath.rolls import pools
 from ledger.storypath.rolls.open_rolls import successes
@@ -163,7 +163,7 @@ class Initiative(Command):
             decision.emit(RoundsCounted())
         for who in self.who:
             check_able(state, who, "who")
-            dice = sum(rating(state, who, trait) for trait in traits)
+            dice = derived.dice(state, who, *traits)
             with decision.separately():
                 pools.quote(decision, who, "initiative", dice)
                 throw = pools.throw(decision, who, "initiative", dice)

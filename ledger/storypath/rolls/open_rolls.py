@@ -8,6 +8,7 @@ from ledger.event import Event, Hidden
 from ledger.names import Names, capitalized, counted
 from ledger.spans import joined, say, term
 from ledger.storypath.events import CharacterEvent
+from ledger.storypath.rolls.pools import called
 from ledger.storypath.state import OpenRoll, StorypathState
 
 
@@ -129,7 +130,7 @@ class PoolRolled(CharacterEvent):
             "defense": " defends",
             "full-defense": " takes a full defense",
         }.get(self.verb, f" against {names[self.other]}" if self.other else "")
-        terms = ["+".join(self.traits), f"{counted(self.pool, 'die', 'dice')} at {self.target_number}+"]
+        terms = [called(self.traits), f"{counted(self.pool, 'die', 'dice')} at {self.target_number}+"]
         if self.momentum_dice:
             terms.append(f"{self.momentum_dice} from Momentum")
         if self.difficulty:

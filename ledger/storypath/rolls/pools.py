@@ -1,10 +1,12 @@
 """Pools of ten-sided dice: naming them, rolling them, and their odds."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.names import counted, pick, same
+from ledger.storypath import derived
 from ledger.storypath.events import StorypathDecision
 from ledger.storypath.state import StorypathState
 
@@ -38,6 +40,20 @@ def skill_and_attribute(state: StorypathState, text: str) -> tuple[str, str]:
     raise Refusal(
         f'A pool is one Skill and one Attribute, such as Athletics+Dexterity, not "{text}".', field="pool"
     )
+
+
+def named_pool(state: StorypathState, who: str, text: str) -> tuple[tuple[str, ...], int]:
+    """The traits that are rolled and how many dice they give. An NPC's may be a bare number, with no traits."""
+    if not (text.isascii() and text.isdigit() and state.roster[who].npc):
+        traits = skill_and_attribute(state, text)
+        return traits, derived.dice(state, who, *traits)
+    if not int(text):
+        raise Refusal("A pool holds at least 1 die.", "Give a larger number.", field="pool")
+    return (), int(text)
+
+
+def called(traits: Sequence[str]) -> str:
+    return "+".join(traits) or "plain pool"
 
 
 def target_number(state: StorypathState, who: str) -> int:

@@ -12,7 +12,7 @@ from ledger.storypath.characters.complications import ComplicationFaced
 from ledger.storypath.characters.editing import Labels, SmallNumber, name_and_number
 from ledger.storypath.characters.enhancement import usable_enhancement
 from ledger.storypath.checks import check_able, check_alive
-from ledger.storypath.derived import can_act, held_complications, rating
+from ledger.storypath.derived import can_act, held_complications
 from ledger.storypath.events import StorypathDecision, emit_all
 from ledger.storypath.rolls import complex_actions, momentum, pools
 from ledger.storypath.rolls.open_rolls import PoolRolled
@@ -97,7 +97,7 @@ class Modifiers(Command):
     ) -> bool:
         """Roll against the `usual` Difficulty and say whether it succeeded."""
         state = decision.state
-        traits = pools.skill_and_attribute(state, pool)
+        traits, dice = pools.named_pool(state, who, pool)
         self._check(state, who)
         difficulty = usual if self.difficulty is None else self.difficulty
         if other not in ("", who):
@@ -108,10 +108,10 @@ class Modifiers(Command):
             difficulty, needed = 0, 1
         boosts = usable_enhancement(state, who, traits, other if self.verb == "attack" else "")
         enhancement = self.enhancement + bonus + sum(boost.amount for boost in boosts)
-        dice = sum(rating(state, who, trait) for trait in traits) + self._bought_dice(decision, who)
+        dice += self._bought_dice(decision, who)
         complications = self._complications(state, who)
-        pools.quote(decision, who, "+".join(traits), dice, needed, enhancement)
-        throw = pools.throw(decision, who, "+".join(traits), dice)
+        pools.quote(decision, who, pools.called(traits), dice, needed, enhancement)
+        throw = pools.throw(decision, who, pools.called(traits), dice)
         successes = throw.hits + enhancement if throw.hits else 0
         botch = not throw.hits and 1 in throw.faces
         success = successes >= needed and not botch
@@ -184,7 +184,7 @@ class Modifiers(Command):
 
 
 class Roll(Modifiers):
-    """Roll Skill + Attribute.
+    """Roll Skill + Attribute, or for an NPC a number of dice.
 
     Successes past the Difficulty stay open for `stunt` and `buyoff` until `done`.
     With --dice, give the pool's faces first and those of the dice that 10s add last.

@@ -192,3 +192,35 @@ def test_a_remote_member_drops_out_when_the_contact_fails(choir):
 
 def test_a_dry_run_of_linking_again_does_not_say_that_the_link_empties(ring):
     assert "-> 0" not in ring.text("link Ring Ana,Ben --dry-run")
+
+
+def test_a_leader_makes_an_ordinary_roll_with_the_groups_talent(ring):
+    ring.plays(f"""
+        roll Ana DX --ability Telekinesis --link Ring --dice {OK} => rolls.0.target=12
+        rules set roll.adds_talent=true
+        ability edit Ana Telekinesis --uses 1 --note limited
+        use Ana Telekinesis --link Ring
+        roll Ana DX --ability Telekinesis --link Ring --dice {OK} => rolls.0.target=15
+        roll Ana DX --ability Telekinesis --dice {OK} => rolls.0.target=13
+        roll Ana DX --link Ring => refused ability
+        unlink Ring Dev
+        roll Dev IQ --ability Telesend --link Ring => refused "not linked"
+    """)
+
+
+def test_the_critical_failure_of_a_leaders_ordinary_roll_is_everyones(ring):
+    reply = ring.text(f"roll Ana DX --ability Telekinesis --link Ring --dice {FUMBLE}")
+    assert 'falls on each of "Ring": Ana, Ben, Cho and Dev' in reply
+
+
+def test_a_member_who_is_felled_by_injury_drops_out_and_cannot_link(ring):
+    ring.plays("""
+        damage Ben 19
+        show Ring => members.#=4
+        damage Ben 1
+        show Ring => members.#=3
+        link Ring Ana,Ben => refused hurt
+        rules set link.falls_at=0
+        damage Cho 30
+        show Ring => members.#=3
+    """)
