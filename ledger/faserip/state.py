@@ -69,11 +69,20 @@ class Talent:
 
 @dataclass(frozen=True)
 class Attack:
-    """An attack on a sheet. Without a `damage` or a `trait` of its own, the rules of its form give them."""
+    """An attack on a sheet. Without a `damage` or a `trait` of its own, the rules of its form give them.
+
+    One that is `resisted_by` a trait of its target's needs no `form`.
+    """
 
     form: str
     damage: Rating | None = None
     trait: str = ""
+    # A word that protection can name, such as fire, in lower case.
+    kind: str = ""
+    material: int | None = None
+    mental: bool = False
+    area: bool = False
+    resisted_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -112,6 +121,8 @@ class RollStakes:
     # The traits still to be rolled for disability after this one.
     rest: tuple[str, ...] = ()
     session: int | None = None
+    # That of an attack, such as fire.
+    kind: str = ""
 
 
 class OpenRoll(Struct):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
 
 from ledger.errors import Refusal
 from ledger.faserip.ranks import Ladder
@@ -11,6 +13,7 @@ from ledger.model.decision import Decision
 from ledger.names import key, pick, same
 from ledger.spans import FieldName, say
 
+ATTACK_PARTS = ("damage", "trait", "kind", "material")
 _STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
 
 
@@ -70,7 +73,7 @@ def parse_attack(
     state: Faserip, text: str, traits: Collection[str], known: Mapping[str, Attack] = {}
 ) -> tuple[str, Attack]:
     """The name and the attack. One that is `known` keeps whatever the text leaves out."""
-    head, details = _details(text, ("damage", "trait"))
+    head, details = _details(text, ATTACK_PARTS)
     name, _, form = (part.strip() for part in head.partition("="))
     name = same(name, known) or name
     before = known[name] if name in known and state.rules["sheets.keep"] else Attack("")
@@ -80,12 +83,21 @@ def parse_attack(
             field="attack",
         )
     form = pick(form, state.family("attacks"), "form of attack", field="attack", whole=True)
-    damage, trait = before.damage, before.trait
-    if (typed := details.get("damage")) is not None:
-        damage = None if _is_none(typed, traits) else read_rating(state.ladder, typed, traits, "attack")
-    if (typed := details.get("trait")) is not None:
-        trait = "" if _is_none(typed, traits) else pick_trait(typed, traits, "trait", "attack")
-    return name, Attack(form, damage, trait)
+    parts = {part: _attack_part(state, part, typed, traits) for part, typed in details.items()}
+    return name, replace(before, form=form, **parts)
+
+
+def _attack_part(state: Faserip, part: str, typed: str, traits: Collection[str]) -> Any:
+    if _is_none(typed, traits):
+        return getattr(Attack(""), part)
+    match part:
+        case "damage":
+            return read_rating(state.ladder, typed, traits, "attack")
+        case "trait":
+            return pick_trait(typed, traits, "trait", "attack")
+        case "material":
+            return state.ladder.number(typed)
+    return key(typed)
 
 
 def _is_none(text: str, traits: Collection[str]) -> bool:

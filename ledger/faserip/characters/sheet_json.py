@@ -45,6 +45,11 @@ class AttackJson(TypedDict):
     # Each is None where the sheet leaves it to the form.
     damage: int | None
     trait: str | None
+    kind: str | None
+    material: int | None
+    mental: bool
+    area: bool
+    resisted_by: str | None
 
 
 class StuntJson(TypedDict):
@@ -167,7 +172,16 @@ def karma_json(state: Faserip, who: str) -> KarmaJson:
 
 
 def _attack_json(hero: Hero, name: str, attack: Attack) -> AttackJson:
-    return {"form": attack.form, "damage": hero.damage_of(name), "trait": attack.trait or None}
+    return {
+        "form": attack.form,
+        "damage": hero.damage_of(name),
+        "trait": attack.trait or None,
+        "kind": attack.kind or None,
+        "material": attack.material,
+        "mental": attack.mental,
+        "area": attack.area,
+        "resisted_by": attack.resisted_by or None,
+    }
 
 
 def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:

@@ -128,7 +128,7 @@ class Attack(FollowUp, Declaring):
         decision.emit(AttackMade(who=who, target=target, form=form, name=means.name, damage=means.damage))
         _quote_the_hit(decision, target, means)
         need = max(color_to_hit(state, form), self.need or COLORS[0], key=COLORS.index)
-        stakes = RollStakes(ATTACK, target, means.damage or 0)
+        stakes = RollStakes(ATTACK, target, means.damage or 0, means.mental, kind=means.kind)
         # A group cannot decide after each die.
         boost = self.boost(decision)._replace(at_once=self.at_once or len(self.who) > 1)
         if outcome := make_roll(decision, who, means.trait, column, need, boost, stakes, form):

@@ -6,7 +6,7 @@ from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.forms import BARE_HANDS, BLOCKING, DODGING, ability_for, find_form
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import Attack, Faserip
 from ledger.faserip.traits import read_rating
 from ledger.names import pick, same
 
@@ -18,6 +18,11 @@ class Means(NamedTuple):
     form: str
     trait: str
     damage: int | None
+    kind: str = ""
+    material: int | None = None
+    mental: bool = False
+    area: bool = False
+    resisted_by: str = ""
 
 
 def means_of(state: Faserip, who: str, terms: AttackTerms) -> Means:
@@ -29,9 +34,18 @@ def means_of(state: Faserip, who: str, terms: AttackTerms) -> Means:
             advise("It is a defense", suggest("defend", name=state.named(who), how=how).labelled("Defend")),
             field="form",
         )
-    listed = state.heroes[who].attacks.get(name)
-    trait = listed.trait if listed and listed.trait else ability_for(state, form)
-    return Means(name, form, trait, _damage(state, who, name, form, terms.damage))
+    listed = state.heroes[who].attacks.get(name, Attack(form))
+    return Means(
+        name,
+        form,
+        listed.trait or ability_for(state, form),
+        _damage(state, who, name, form, terms.damage),
+        listed.kind,
+        listed.material,
+        listed.mental,
+        listed.area,
+        listed.resisted_by,
+    )
 
 
 def _name_and_form(state: Faserip, who: str, terms: AttackTerms) -> tuple[str, str]:
