@@ -31,6 +31,8 @@ class Event(Frozen):
     tone: ClassVar[str] = ""
     # True for what anyone at the table would notice, even of an NPC.
     plain_sight: ClassVar[bool] = False
+    # True if those whom it involves act or are acted on. That is what it takes to be seen, or to have fought.
+    in_scene: ClassVar[bool] = False
     # True for what its entry is about, although the end of something earlier may be told first.
     leads: ClassVar[bool] = False
     # True for what only records how one character's amount was reached, for `Lens.explanations`.
@@ -70,6 +72,10 @@ class Event(Frozen):
             if held := getattr(self, field):
                 ids += (held,) if isinstance(held, str) else held
         return ids
+
+    def actors(self) -> tuple[str, ...]:
+        """Those who act or are acted on."""
+        return self.involves() if self.in_scene else ()
 
     def tags(self) -> Iterable[str]:
         """The index terms under which reports look for this event's entry."""

@@ -81,6 +81,7 @@ def _term(found: re.Match[str]) -> Term:
 
 class DiceRolled(Event):
     kind = "dice_rolled"
+    in_scene = True
     plain_sight = True
     parties = ("who",)
 

@@ -74,6 +74,7 @@ def steps_in(amount: int, step: int) -> int:
 
 class SuccessRolled(Personal):
     kind = "success_rolled"
+    in_scene = True
     using = ("trait as skill",)
 
     purpose: str

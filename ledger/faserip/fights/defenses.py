@@ -20,6 +20,7 @@ FORM_OF = {"dodge": DODGING, "block": BLOCKING}
 
 class DefenseRaised(Personal):
     kind = "defense_raised"
+    in_scene = True
 
     form: str
     columns: int = 0

@@ -31,6 +31,7 @@ class DamageTaken(Harm):
     """`points` and `negative` are what it cost, after armor and as far as there was any to lose."""
 
     kind = "damage_taken"
+    in_scene = True
 
     damage: int
     armor: int = 0
@@ -60,6 +61,7 @@ class HealthRegained(Relief):
     """`counted` is the time of natural healing that it used up. `daily` marks the day's one recovery."""
 
     kind = "health_regained"
+    in_scene = True
 
     points: int
     negative: int = 0
@@ -94,6 +96,7 @@ class KnockedOut(Harm):
     """Without `seconds` it lasts until the Judge ends it. With `must_roll`, the time brings a roll to wake."""
 
     kind = "knocked_out"
+    in_scene = True
     plain_sight = True
 
     seconds: int | None = None
@@ -133,6 +136,7 @@ class Woke(Relief):
 
 class DyingBegan(Harm):
     kind = "dying_began"
+    in_scene = True
     plain_sight = True
 
     def apply(self, state: Faserip) -> None:
@@ -202,6 +206,7 @@ class DyingStopped(Relief):
     """The `KnockedOut` that follows it changes the condition."""
 
     kind = "dying_stopped"
+    in_scene = True
     parties = ("who", "helper")
     plain_sight = True
 
@@ -214,6 +219,7 @@ class DyingStopped(Relief):
 
 class Died(Harm):
     kind = "died"
+    in_scene = True
     plain_sight = True
 
     def apply(self, state: Faserip) -> None:
@@ -226,6 +232,7 @@ class Died(Harm):
 
 class Revived(Relief):
     kind = "revived"
+    in_scene = True
     plain_sight = True
     told = "{who} is brought back"
 

@@ -19,6 +19,7 @@ from ledger.spans import FieldName, say
 
 class EffectBegan(Personal):
     kind = "effect_began"
+    in_scene = True
     using = ("trait",)
 
     trait: str

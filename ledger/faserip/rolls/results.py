@@ -91,6 +91,7 @@ class Rolled(RollResult, HasSequels):
     """Its own fields are stored only while the roll is open."""
 
     kind = "rolled"
+    in_scene = True
 
     attack: str = ""
     pool: str = ""

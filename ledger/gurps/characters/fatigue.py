@@ -21,6 +21,7 @@ class _HpChange(Personal):
 
 class Injured(_HpChange):
     kind = "injured"
+    in_scene = True
     tone = "bad"
 
     def apply(self, state: GurpsState) -> None:
@@ -32,6 +33,7 @@ class Injured(_HpChange):
 
 class Healed(_HpChange):
     kind = "healed"
+    in_scene = True
     tone = "good"
 
     def apply(self, state: GurpsState) -> None:
@@ -51,6 +53,7 @@ class GrewTired(SheetChange):
 
 class Collapsed(SheetChange):
     kind = "collapsed"
+    in_scene = True
     plain_sight = True
     told = "{who} falls unconscious from fatigue"
     tone = "bad"

@@ -13,6 +13,7 @@ class _Membership(SheetChange):
 
 class MemberLinked(_Membership):
     kind = "member_linked"
+    in_scene = True
     told = "{who} is linked"
 
     def apply(self, state: GurpsState) -> None:
@@ -46,6 +47,7 @@ class MemberUnlinked(_Membership):
 
 class Stunned(Personal):
     kind = "stunned"
+    in_scene = True
     plain_sight = True
     told = "{who} is stunned"
 

@@ -33,6 +33,7 @@ class StuntTried(StuntHistoryEvent):
     """`fp` is the price to the whole group."""
 
     kind = "stunt_tried"
+    in_scene = True
     using = ("ability",)
 
     stunt: str

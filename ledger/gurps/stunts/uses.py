@@ -19,6 +19,7 @@ from ledger.names import Names, counted, pick, same
 
 class AbilityUsed(Personal):
     kind = "ability_used"
+    in_scene = True
     using = ("ability", "ability as stunt", "serving_as as stunt")
 
     ability: str

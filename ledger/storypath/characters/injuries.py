@@ -18,6 +18,7 @@ from ledger.storypath.state import ACTIVE, DEAD, TAKEN_OUT, StorypathState
 
 class CoverStruck(CharacterEvent):
     kind = "cover_struck"
+    in_scene = True
 
     boxes: int
 
@@ -30,6 +31,7 @@ class CoverStruck(CharacterEvent):
 
 class ArmorStruck(CharacterEvent):
     kind = "armor_struck"
+    in_scene = True
 
     boxes: int
 
@@ -42,6 +44,7 @@ class ArmorStruck(CharacterEvent):
 
 class InjuriesTaken(CharacterEvent):
     kind = "injuries_taken"
+    in_scene = True
     tone = "bad"
 
     slots: tuple[str, ...]
@@ -60,6 +63,7 @@ class InjuriesTaken(CharacterEvent):
 
 class InjuriesHealed(CharacterEvent):
     kind = "injuries_healed"
+    in_scene = True
     tone = "good"
     withheld = ()
 
@@ -76,6 +80,7 @@ class InjuriesHealed(CharacterEvent):
 
 class TakenOut(CharacterEvent):
     kind = "taken_out"
+    in_scene = True
     plain_sight = True
     told = "{who} is Taken Out"
     tone = "bad"
@@ -86,6 +91,7 @@ class TakenOut(CharacterEvent):
 
 class Killed(CharacterEvent):
     kind = "killed"
+    in_scene = True
     told = "{who} is killed by {other}"
     plain_sight = True
     tone = "bad"

@@ -41,6 +41,7 @@ class ActionTaken(CharacterEvent):
     """An action without a roll."""
 
     kind = "action_taken"
+    in_scene = True
     told = "{who} takes an action to {deed}"
 
     deed: str

@@ -35,6 +35,7 @@ def roll_tag(who: str, guard: bool) -> str:
 
 class PoolRolled(CharacterEvent):
     kind = "pool_rolled"
+    in_scene = True
     leads = True
     parties = ("who", "other", "toward", "helping")
     using = ("weapon",)
