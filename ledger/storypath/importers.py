@@ -36,7 +36,7 @@ _TIERS = (*TIERS, "dragon")
 # Foundry gives an NPC a number, and from 2 up its dice succeed on 7, as a demigod's do.
 _NPC_TIERS = ("origin", "origin", "demigod", "demigod", "god")
 _WOUNDS = ("health.bashing", "health.lethal", "health.aggravated")
-_USED = ("attributes", "skills", "info.tier", "tier", "scale.value", "experience")
+_USED = ("attributes", "skills", "info.tier", "tier", "scale.value", "experience", "pools.primary.value")
 # Labels, colors and the table of health levels, which every sheet has.
 _HARMLESS = (
     "details.color",
@@ -74,13 +74,14 @@ class _Sheet(IncomingSheet):
     npc: bool
     tier: str = ""
     scale: int = 0
+    pool: int = 0
     injuries: int = 0
     gained: int = 0
     spent: int = 0
     traits: dict[str, int] = field(default_factory=dict)
 
     def sections(self) -> Sections:
-        standing: dict[str, int | str] = {"tier": self.tier, "scale": self.scale}
+        standing: dict[str, int | str] = {"tier": self.tier, "scale": self.scale, "pool": self.pool}
         return {
             "Standing": {label: value for label, value in standing.items() if value},
             "Traits": self.traits,
@@ -91,7 +92,7 @@ class _Sheet(IncomingSheet):
     def sections_here(self, state: StorypathState, who: str) -> Sections:
         gained, spent = self.experience_here(who)
         return {
-            "Standing": {"tier": state.sheets[who].tier, "scale": state.sheets[who].scale},
+            "Standing": {name: getattr(state.sheets[who], name) for name in ("tier", "scale", "pool")},
             "Traits": {trait: rating(state, who, trait) for trait in self.traits},
             # Experience that was gained or spent here is no difference to undo.
             "Experience": {"gained": min(gained, self.gained), "spent": min(spent, self.spent)},
@@ -101,7 +102,7 @@ class _Sheet(IncomingSheet):
         attributes = self.intake.state.words("traits.attributes")
         traits = [f"{it}={value}" for it, value in self.traits.items() if value != int(it in attributes)]
         values = {"name": name, "npc": npc or self.npc, "tier": self.tier, "scale": self.scale or None}
-        return AddCharacter.of(values | {"traits": traits})
+        return AddCharacter.of(values | {"traits": traits, "pool": self.pool or None})
 
     def after_adding(self, who: str) -> Iterator[Command]:
         yield from self._experience(who)
@@ -150,13 +151,14 @@ def _understood(actor: Any, intake: Intake) -> _Sheet:
     _read_traits(sheet, intake.state, data)
     _read_experience(sheet, data)
     sheet.scale = whole_number(dig(data, "scale.value") or 0, "its Scale")
+    sheet.pool = whole_number(dig(data, "pools.primary.value") or 0, "its primary pool")
     # An NPC's wounds count against health levels that a sheet here does not have.
     wounds = () if sheet.npc else _WOUNDS
     sheet.injuries = sum(max(0, whole_number(dig(data, path) or 0, path)) for path in wounds)
     sheet.unread = [*unread_keys(actor, (), (*_USED, *wounds, *_HARMLESS)), *unread_items(actor)]
-    if dig(data, "pools") and not sheet.traits:
+    if dig(data, "pools") and not (sheet.traits or sheet.pool):
         sheet.doubts.append(
-            "it has dice pools and no traits, so its Attributes are 1: edit the character to set them"
+            "it has no primary pool and no traits, so it rolls 1 die: edit the character to set them"
         )
     return sheet
 

@@ -18,14 +18,19 @@ def test_the_last_line_of_each_actor_is_imported_once(band, tmp_path):
         tmp_path,
         scion("a", "Draft"),
         scion("b", "Gone"),
-        {"_id": "c", "name": "Kelpie", "type": "npc", "data": {"pools": {"desperation": {"value": 2}}}},
+        {
+            "_id": "c",
+            "name": "Kelpie",
+            "type": "npc",
+            "data": {"pools": {"primary": {"value": 7}, "desperation": {"value": 2}}},
+        },
         scion("a", "Runa", "system", info={"tier": "hero"}, experience=experience),
         {"_id": "b", "$$deleted": True},
     )
     band.plays(f"""
         import {path} => added=2
         show Runa => tier=hero xp=7 attributes.Might=3 "skills.Close Combat=2" npc=false
-        show Kelpie => npc=true
+        show Kelpie => npc=true pool=7
         statement Runa => lines.#=2
         import {path} => added=0 known=2
         undo
