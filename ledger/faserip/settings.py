@@ -41,6 +41,7 @@ _FORM_LISTS = {
         "edged throwing-edged shooting",
     ),
     "dodged": ("Forms that a dodge shifts", "throwing-edged throwing-blunt shooting energy force charging"),
+    "several": ("Forms that can strike several targets with one roll", "blunt energy force"),
     "unblocked": ("Forms that a block does not stop", "shooting energy charging"),
 }
 _RESULTS = "Results for white, green, yellow and red"
@@ -67,6 +68,8 @@ _FIGHTS = {
         list,
         before=["grand slam", "one area", "stagger", "nothing"],
     ),
+    "targets.each": Setting("An attack strikes every target that it names", bool, before=False),
+    "targets.penalty": Setting("Columns lost by an attack on several targets", most=13, before=4),
     "dodge.penalty": Setting("Columns lost on one's own rolls while dodging", most=13, before=2),
 }
 
@@ -122,10 +125,16 @@ SETTINGS = Settings(
         "karma.defeat": Setting("Lost for a defeat"),
         "karma.defeat_public": Setting("Lost for a public defeat"),
         "karma.soften": Setting("Price of lowering an attack's result by a color"),
+        "karma.soften_free": Setting("Softening is free for a form with no kill result", bool, before=False),
         "karma.hold": Setting("Price of skipping a turn of dying"),
         "karma.rally": Setting("Price of another Kill check"),
         "karma.pool_covers_losses": Setting("A member's pools pay what the member cannot", bool),
         "karma.roles": Setting("The parts that one can play in a crime", list, ROLES),
+        "sheets.details": Setting(
+            "Powers, talents and gear take a note, and words such as count never name an item",
+            bool,
+            before=False,
+        ),
         "rolls.working": Setting(
             "A roll lists what shifted its column, and a victory how its worth was reached",
             bool,
@@ -165,6 +174,7 @@ SETTINGS = Settings(
         ),
         **{f"healing.{rank}": Setting("Turns to heal a point", least=1) for rank in _TRAIT_RANKS[1:]},
         "stunts.cost": Setting("Price of each attempt at a stunt"),
+        "stunts.attack": Setting("An attack with a stunt is also an attempt at it", bool, before=False),
         "stunts.yellow_from": Setting("Successes after which a stunt needs yellow"),
         "stunts.green_from": Setting("Successes after which a stunt needs green"),
         "stunts.mastery": Setting("Successes that master a stunt", least=1, most=100),
