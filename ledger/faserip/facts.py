@@ -62,6 +62,7 @@ class HeroFacts(SheetFacts[Faserip]):
             facts[Fact("attack", name)] = attack.form
             facts[Fact("attack", name, "damage")] = attack.damage
             facts[Fact("attack", name, "trait")] = attack.trait or None
+        facts |= {Fact("protection", name): ",".join(kinds) for name, kinds in hero.protections.items()}
         for name, stunt in hero.stunts.items():
             facts[Fact("stunt", name)] = stunt.power
             facts[Fact("stunt", name, "attempts")] = stunt.attempts
@@ -107,6 +108,10 @@ class HeroFacts(SheetFacts[Faserip]):
                     edit.setdefault("drop", []).extend([f"{sort}:{item.name}"] if item in now else ())
                 elif sort != "stunt":
                     edit.setdefault(sort, []).append(_spelled(item, facts))
+        for item in items_in(wanted, "protection"):
+            # It goes with its trait, which the other copy may have dropped.
+            if _is_ranked(item.name, facts):
+                edit.setdefault("protection", []).append(f"{item.name}={facts.get(item) or 'none'}")
         for item in items_in(wanted, "tag"):
             if facts.get(item) or item in now:
                 edit.setdefault("tag" if facts.get(item) else "untag", []).append(item.name)
@@ -120,6 +125,10 @@ class HeroFacts(SheetFacts[Faserip]):
         if ranked and type(value) is int and fact.part != "cost":
             return f"{state.ladder.of(value).name} ({value})"
         return ""
+
+
+def _is_ranked(name: str, facts: Facts) -> bool:
+    return any(type(facts.get(fact)) is int for fact in (Fact(name), Fact("power", name), Fact("gear", name)))
 
 
 def _spelled(item: Fact, facts: Facts) -> str:

@@ -139,6 +139,13 @@ class OpenRoll(Struct):
     declared: int | str | None = "ask"
 
 
+class Strain(Struct, frozen=True):
+    """What a force field has stopped while the clock read `at`."""
+
+    at: int
+    stopped: int
+
+
 class Hero(Struct):
     """Any character's sheet. `traits` has the lasting numbers of abilities, Resources, Popularity and powers."""
 
@@ -171,6 +178,11 @@ class Hero(Struct):
     tags: list[str] = []
     # The game clock at each trait's last step, where the rules space them out.
     raised: dict[str, int] = {}
+    # By trait or gear, the forms and the other kinds of damage that it stops.
+    protections: dict[str, tuple[str, ...]] = {}
+    strain: Strain | None = None
+    # The game clock at the last Resources roll for gear.
+    shopped_at: int | None = None
 
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body
@@ -192,9 +204,9 @@ class Hero(Struct):
         return rating if isinstance(rating, int) else max(0, self.current(rating))
 
     def damage_of(self, attack: str) -> int | None:
-        """An attack's own damage, or else that of the power or gear of its name, if there is either."""
-        own = self.attacks[attack].damage
-        rating = same(attack, self.ranked) if own is None else own
+        """An attack's own damage, or else that of the power or gear of its name, unless it has a material."""
+        own, material = self.attacks[attack].damage, self.attacks[attack].material
+        rating = same(attack, self.ranked) if own is None and material is None else own
         return None if rating is None else self.rated(rating)
 
     @property
@@ -272,6 +284,8 @@ class Faserip(State):
                 effect.ends_at += seconds
         for trait in hero.raised:
             hero.raised[trait] += seconds
+        if hero.shopped_at is not None:
+            hero.shopped_at += seconds
 
     def is_up(self, who: str) -> bool:
         return self.heroes[who].status == "conscious"
@@ -290,6 +304,11 @@ class Faserip(State):
         hero = self.heroes[who]
         holds = hero.defense and hero.defense.at == self.clock and hero.status == "conscious"
         return hero.defense if holds else None
+
+    def strain_of(self, who: str) -> int:
+        """What the character's force field has stopped this turn."""
+        strain = self.heroes[who].strain
+        return strain.stopped if strain and strain.at == self.clock else 0
 
     def stunt_needs(self, successes: int) -> str:
         """The color that an attempt needs after so many successes."""

@@ -15,7 +15,7 @@ from ledger.faserip.forms import ability_for
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Talent
-from ledger.names import counted
+from ledger.names import counted, listed
 from ledger.spans import Figure, Result, Shorthand, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
 from projections.lens import Urgency
@@ -145,6 +145,8 @@ def _vitals(view: View[Faserip], who: str) -> Iterator[tuple[str, Cell]]:
         yield "Armor", figure(armor, "armor")
     if force_field := hero.rated(hero.force_field):
         yield "Force field", figure(force_field, "force_field")
+    for trait, kinds in hero.protections.items():
+        yield f"{trait}, against {listed(kinds)}", figure(hero.rated(trait), f"protections.{trait}.number")
     if karma["luck"] or state.word("karma.starting") == "luck":
         yield "Luck", figure(karma["luck"], "karma.luck")
     yield "Earned Karma", figure(karma["earned"], "karma.earned", "strong")

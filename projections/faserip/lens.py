@@ -27,12 +27,13 @@ class FaseripLens(Lens[Faserip]):
     worded_keys: ClassVar = {
         **dict.fromkeys(("powers", "stunts", "gear"), "trait"),
         **{f"{kind}s": kind for kind in ("talent", "contact", "quirk", "tag", "effect", "attack")},
+        "protections": "protection",
         **dict.fromkeys(("real_name", "about"), "text"),
     }
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "
-        "tags armor force_field balance luck earned temporary locked dissolved"
+        "tags armor force_field protections balance luck earned temporary locked dissolved"
     )
 
     pending = later("projections.faserip.pending:PENDING")

@@ -106,6 +106,7 @@ def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
         },
         armor=rating(hero.armor),
         force_field=rating(hero.force_field),
+        protections=known(features.among("protection", hero.protections)),
         real_name=text("real_name"),
         about=text("about"),
     )

@@ -55,6 +55,8 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
         case ("armor" | "force_field" as field, *_):
             basis = getattr(hero, field)
             yield f"It follows {basis}." if isinstance(basis, str) else "It is a fixed number on the sheet."
+        case ("protections", *_):
+            yield "A protection stops its trait's whole number. The best of it, armor and a force field applies."
         case ("attacks", *_):
             yield "An attack deals its own damage, or else that of the power or gear of its name."
         case ("effects", *_):

@@ -80,6 +80,13 @@ def _protection(view: View[Faserip], who: str | None) -> list[Part]:
     return [Part("Rank", "{}", [("0", "No protection"), *_ranks(view), *_powers(view, who)], _A_POWER)]
 
 
+def _protections(view: View[Faserip], who: str | None) -> list[Part]:
+    return [
+        Part("The power or gear that protects", needed=True),
+        Part("Against", "={}", attack_forms(view.state), "Fire, cold or the like…", needed=True),
+    ]
+
+
 PARTS = {
     "abilities": Parts(_abilities),
     "power": Parts(_power, "Another power"),
@@ -92,5 +99,10 @@ PARTS = {
     "gear": Parts(_gear, "Another item"),
     "tag": Parts(_tag, "Another tag"),
     "protection": Parts(_protection),
+    "protections": Parts(
+        _protections,
+        "Another protection",
+        "It takes its whole number off that kind of damage, where armor or a force field would take less.",
+    ),
     "rank": Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)]),
 }

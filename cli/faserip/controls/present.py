@@ -40,6 +40,10 @@ def _sheet(view: View[Faserip], who: str) -> Holdings:
         "drop": Among([(f"stunt:{name}", f"The stunt {name}") for name in hero.stunts]),
         "armor": held(rank(hero.armor), armor="0"),
         "force_field": held(rank(hero.force_field), force_field="0"),
+        "protection": [
+            held(trait, ", ".join(kinds), protection=(f"{trait}=none",))
+            for trait, kinds in hero.protections.items()
+        ],
         "real_name": held(hero.real_name, real_name=""),
         "about": held(hero.about, about=""),
         "resources": held(rank(hero.traits[RESOURCES])),

@@ -7,6 +7,7 @@ from ledger.common.groups import NewCharacters
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.options import SheetOptions, StatsOpt, distinct
+from ledger.faserip.characters.protections import read_protections
 from ledger.faserip.characters.sheet import SheetWritten
 from ledger.faserip.rolls.stunts import StuntApproved, StuntMastered
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, Hero, Talent
@@ -70,6 +71,8 @@ class AddCharacter(SheetOptions, NewCharacters):
             sheet.armor = read_rating(ladder, self.armor, sheet.ranked, "armor")
         if self.force_field:
             sheet.force_field = read_rating(ladder, self.force_field, sheet.ranked, "force_field")
+        protections = sheet.protections | read_protections(state, self.protection, sheet.ranked)
+        sheet.protections = {trait: kinds for trait, kinds in protections.items() if kinds}
         sheet.contacts = dict.fromkeys(distinct((*sheet.contacts, *self.contact)))
         sheet.quirks = list(distinct((*sheet.quirks, *self.quirk)))
         sheet.tags = self.retagged(sheet.tags)
@@ -121,6 +124,7 @@ def _write(decision: Decision[Faserip], who: str, sheet: Hero) -> None:
             armor=sheet.armor,
             force_field=sheet.force_field,
             tagged=tuple(sheet.tags),
+            protections=sheet.protections,
         )
     )
     for name, stunt in sheet.stunts.items():

@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
 from ledger.faserip.characters.options import Features, SheetOptions, StatsOpt, distinct
+from ledger.faserip.characters.protections import read_protections
 from ledger.faserip.characters.sheet import (
     ContactMade,
     EthosChanged,
@@ -191,6 +192,9 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
                 rating = read_rating(state.ladder, typed, hero.ranked, field)
                 if rating != getattr(hero, field):
                     decision.emit(ProtectionSet(who=who, rating=rating, force_field=field == "force_field"))
+        for trait, kinds in read_protections(state, self.protection, hero.ranked).items():
+            if kinds != hero.protections.get(trait, ()):
+                decision.emit(ProtectionSet(who=who, rating=trait, against=kinds))
 
     def _check_nothing_dangles(self, state: Faserip) -> None:
         """Armor and attacks may rest on a power or on gear, which then cannot be dropped alone."""

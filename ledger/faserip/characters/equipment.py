@@ -2,8 +2,8 @@
 
 from ledger.event import Personal
 from ledger.faserip.state import Attack, Faserip, Rating
-from ledger.features import WRITES, Feature
-from ledger.names import Names
+from ledger.features import USES, WRITES, Feature
+from ledger.names import Names, listed
 from ledger.spans import say, term
 
 # The features of the kind `TEXT`, which are named for their fields on the sheet.
@@ -67,17 +67,31 @@ class AttackListed(Personal):
 
 
 class ProtectionSet(Personal):
+    """Armor, a force field, or all the kinds of damage that the trait named by `rating` protects `against`."""
+
     kind = "protection_set"
 
     rating: Rating
     force_field: bool = False
+    against: tuple[str, ...] | None = None
+
+    def features(self) -> list[Feature]:
+        if self.against is None:
+            return []
+        return [Feature(WRITES, "protection", str(self.rating)), Feature(USES, "trait", str(self.rating))]
 
     def apply(self, state: Faserip) -> None:
-        if self.force_field:
+        if self.against:
+            state.heroes[self.who].protections[str(self.rating)] = self.against
+        elif self.against is not None:
+            del state.heroes[self.who].protections[str(self.rating)]
+        elif self.force_field:
             state.heroes[self.who].force_field = self.rating
         else:
             state.heroes[self.who].armor = self.rating
 
     def tell(self, names: Names) -> str:
+        if self.against is not None:
+            return f"{names[self.who]}'s {self.rating} protects against {listed(self.against) or 'nothing'}"
         what = "force field" if self.force_field else "armor"
         return names[self.who] + (f"'s {what} is {self.rating}" if self.rating else f" has no {what}")

@@ -117,6 +117,16 @@ class SheetOptions(Command):
         opt("A force field, or 0 for none.", "RANK|TRAIT", refers="rank"),
         Wording(parts="protection"),
     ] = None
+    protection: Annotated[
+        Features,
+        opt(
+            "A trait that stops its number of one form, or of a kind such as fire. KIND may be several, or none.",
+            "TRAIT=KIND",
+            many=True,
+            items=Items(valued=True, tagged=True),
+        ),
+        Wording("Protections", example="Asbestos=fire", parts="protections"),
+    ] = ()
     real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
     about: Annotated[About | None, opt("A description.", "TEXT")] = None
     resources: Annotated[

@@ -23,6 +23,7 @@ class SheetWritten(Personal):
         "contacts as contact",
         "quirks as quirk",
         "tagged as tag",
+        "protections as protection",
     )
 
     traits: dict[str, int]
@@ -41,6 +42,7 @@ class SheetWritten(Personal):
     armor: Rating = 0
     force_field: Rating = 0
     tagged: tuple[str, ...] = ()
+    protections: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
 
     def features(self) -> list[Feature]:
         return [*super().features(), *(Feature(WRITES, TEXT, field) for field in DESCRIPTIONS)]
@@ -61,6 +63,7 @@ class SheetWritten(Personal):
             armor=self.armor,
             force_field=self.force_field,
             tags=list(self.tagged),
+            protections=dict(self.protections),
         )
         hero.body.points, hero.mind.points = hero.maximum(), hero.maximum(mental=True)
 
@@ -218,6 +221,7 @@ class FeatureDropped(Personal):
                 hero.raised.pop(self.name, None)
         if self.name not in hero.traits and self.name not in hero.gear:
             hero.effects = {key: effect for key, effect in hero.effects.items() if effect.trait != self.name}
+            hero.protections.pop(self.name, None)
 
     def tell(self, names: Names) -> str:
         what = f"the {self.sort} {self.name}" if self.sort else self.name

@@ -52,6 +52,11 @@ class AttackJson(TypedDict):
     resisted_by: str | None
 
 
+class ProtectionJson(TypedDict):
+    number: int
+    against: list[str]
+
+
 class StuntJson(TypedDict):
     power: str
     rank: str
@@ -102,6 +107,7 @@ class HeroJson(ListingJson):
     attacks: dict[str, AttackJson]
     armor: int
     force_field: int
+    protections: dict[str, ProtectionJson]
 
 
 class PoolJson(TypedDict):
@@ -159,6 +165,10 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "attacks": {name: _attack_json(hero, name, attack) for name, attack in hero.attacks.items()},
         "armor": hero.rated(hero.armor),
         "force_field": hero.rated(hero.force_field),
+        "protections": {
+            name: {"number": hero.rated(name), "against": list(kinds)}
+            for name, kinds in hero.protections.items()
+        },
     }
 
 
