@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 # A use is somebody's choice, and makes the feature known to whoever sees it. The clock or a rule only touches one.
 WRITES, USES, TOUCHES, DROPS = ACTS = ("writing", "using", "touching", "dropping")
+# The kind of what ties one character to another, such as a hold. Its name holds the other's id.
+BOND = "bond"
 
 
 class Feature(NamedTuple):

@@ -8,6 +8,7 @@ from ledger.faserip.state import PHYSICAL, Faserip
 from ledger.names import key, pick, same
 
 BARE_HANDS, ENERGY, DODGING, BLOCKING = "blunt", "energy", "dodging", "blocking"
+GRAPPLING, ESCAPING, EVADING = "grappling", "escaping", "evading"
 MISS, SLAM, STUN, KILL = "miss", "slam", "stun", "kill"
 
 

@@ -9,7 +9,7 @@ from ledger.faserip.fight_state import ATTACK, Check, Defense, Fight
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
 from ledger.model.state import State
-from ledger.names import same
+from ledger.names import NameOf, same
 
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
 PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]
@@ -21,6 +21,8 @@ WELL, UNCONSCIOUS, DYING, DEAD, INSANE = "well", "unconscious", "dying", "dead",
 EVERY_ROLL = ""
 # What a roll calls an effect that has no label, or a secret one.
 AN_EFFECT = "an effect"
+# What an effect may bar. Checks and an escape are never barred.
+ATTACKS, ACTIONS = "attacks", "actions"
 
 # A number, or the name of the trait or gear whose number it follows.
 Rating = int | str
@@ -103,11 +105,30 @@ class Shift:
 
 
 class Effect(Struct):
+    """Whatever a character is under for a while. One that is `by` or `against` another ends when either falls."""
+
     trait: str
     label: str = ""
     columns: int = 0
     number: int | None = None
+    # If that is the reading at which it began, it lasts until the clock moves.
     ends_at: int | None = None
+    # Who holds the character in it.
+    by: str = ""
+    # It then counts only in attacks between the character and this one.
+    against: str = ""
+    # ATTACKS, ACTIONS or nothing.
+    bars: str = ""
+    # What it makes of the attacks of the one it is against: a miss, or at least a hit.
+    forces: str = ""
+    # It changes Health by so much `every` so many seconds, counted from when it `began`.
+    health: int = 0
+    every: int = 0
+    began: int = 0
+
+    @property
+    def other(self) -> str:
+        return self.by or self.against
 
 
 @dataclass(frozen=True)
@@ -160,7 +181,7 @@ class Hero(Struct):
     body: Track = msgspec.field(default_factory=Track)
     mind: Track = msgspec.field(default_factory=Track)
     stunts: dict[str, Stunt] = {}
-    # By label, or by trait for an effect without one.
+    # By `effect_key`.
     effects: dict[str, Effect] = {}
     # The game week in which each weekly deed was last rewarded.
     weekly: dict[str, int] = {}
@@ -280,6 +301,7 @@ class Faserip(State):
             if track.hurt_at is not None:
                 track.hurt_at += seconds
         for effect in hero.effects.values():
+            effect.began += seconds
             if effect.ends_at is not None:
                 effect.ends_at += seconds
         for trait in hero.raised:
@@ -289,6 +311,13 @@ class Faserip(State):
 
     def is_up(self, who: str) -> bool:
         return self.heroes[who].status == "conscious"
+
+    def barring(self, who: str, what: str = ACTIONS) -> Effect | None:
+        """An effect that keeps the character from ATTACKS, or from all ACTIONS."""
+        return next((it for it in self.heroes[who].effects.values() if it.bars in (what, ACTIONS)), None)
+
+    def can_act(self, who: str, what: str = ACTIONS) -> bool:
+        return self.is_up(who) and not self.barring(who, what)
 
     def penalty(self, who: str) -> int:
         """The column shift on the character's rolls: negative while recovering, else 0."""
@@ -329,6 +358,16 @@ class Faserip(State):
 
     def pools_of(self, who: str) -> list[str]:
         return [pool for pool, team in self.pools.items() if who in team.members]
+
+
+def effect_key(trait: str, label: str, other: str = "") -> str:
+    """An effect replaces one of the same key: its label or else its trait, and whom it is by or against."""
+    return f"{label} {other}" if other else label or trait
+
+
+def effect_title(label: str, by: str, against: str, name_of: NameOf) -> str:
+    """Such as "burning", "held by Bo" or "evasion against Siren"."""
+    return f"{label} by {name_of(by)}" if by else f"{label} against {name_of(against)}" if against else label
 
 
 def stamina(mental: bool) -> str:

@@ -11,10 +11,11 @@ from ledger.faserip.characters.sheet_json import (
     stunt_json,
 )
 from ledger.faserip.conditions import turns_left
+from ledger.faserip.effect_words import what_it_does
 from ledger.faserip.forms import ability_for
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Talent
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Effect, Faserip, Hero, Talent, effect_title
 from ledger.names import counted, listed
 from ledger.spans import Figure, Result, Shorthand, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
@@ -110,19 +111,19 @@ def _talent(name: str, talent: Talent) -> str:
     return f"{name} ({', '.join(details)})" if details else name
 
 
+def effect_in_words(state: Faserip, who: str, effect: Effect) -> str:
+    title = effect_title(effect.label, effect.by, effect.against, state.name_of)
+    details = what_it_does(effect, state.number("clock.turn"), state.name_of)
+    if effect.ends_at and effect.ends_at > state.clock_of(who):
+        details.append(f"{time_until(state, who, effect.ends_at)} left")
+    text = ", ".join(details)
+    return f"{title} ({text})" if title and text else title or text
+
+
 def _effects(state: Faserip, who: str) -> Iterator[str]:
     """Those with a name or on all rolls. The rest show beside their trait."""
-    for effect in state.heroes[who].effects.values():
-        if effect.trait and not effect.label:
-            continue
-        details = []
-        if effect.columns or effect.number is not None:
-            change = f"{effect.columns:+} CS" if effect.number is None else f"at {effect.number}"
-            details.append(f"{effect.trait or 'all rolls'} {change}")
-        if effect.ends_at:
-            details.append(f"{time_until(state, who, effect.ends_at)} left")
-        text = ", ".join(details)
-        yield f"{effect.label} ({text})" if effect.label and text else effect.label or text
+    effects = state.heroes[who].effects.values()
+    return (effect_in_words(state, who, effect) for effect in effects if effect.label or not effect.trait)
 
 
 def _attacks(state: Faserip, hero: Hero) -> Iterator[list[str | Cell]]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ledger.entry import Entry
 from ledger.event import Event
-from ledger.features import DROPS, USES, WRITES, used_tag, written_tag
+from ledger.features import BOND, DROPS, USES, WRITES, used_tag, written_tag
 from ledger.log.read_models.finding import TAGS
 from ledger.names import created_in
 from projections.redaction.knowledge import Knowledge
@@ -18,7 +18,7 @@ T = TypeVar("T")
 # The features that go by the name of a field, as people call them.
 TEXTS = {"real_name": "real name", "about": "description"}
 # Kinds that only keep count, and have no name for people.
-UNNAMED = ("failure",)
+UNNAMED = ("failure", BOND)
 
 
 class KnownFeatures:

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from ledger.faserip.rolls.shifts import column_of
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Effect, Faserip, Hero
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Effect, Faserip, Hero, effect_title
 from ledger.model.state import ListingJson
 from ledger.names import NameOf
 
@@ -75,6 +75,14 @@ class EffectJson(TypedDict):
     cs: int
     # The game time left, or None if it lasts until the Judge ends it.
     seconds: int | None
+    # Who holds the character in it, and the one against whom alone it counts.
+    by: str | None
+    against: str | None
+    # "attacks", or "actions" for all but an escape and checks.
+    bars: str | None
+    # The change of Health, and the seconds from one to the next.
+    health: int
+    every: int | None
 
 
 class HeroJson(ListingJson):
@@ -152,7 +160,7 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "quirks": list(hero.quirks),
         "tags": list(hero.tags),
         "stunts": {name: stunt_json(state, who, name) for name in hero.stunts},
-        "effects": {name or "all": _effect_json(state, who, effect) for name, effect in hero.effects.items()},
+        "effects": dict(_effect_json(state, who, effect, name_of) for effect in hero.effects.values()),
         "pools": [name_of(pool) for pool in state.pools_of(who)],
         "open_roll": hero.open_roll is not None,
         "due": hero.due.result if hero.due else None,
@@ -194,12 +202,18 @@ def _attack_json(hero: Hero, name: str, attack: Attack) -> AttackJson:
     }
 
 
-def _effect_json(state: Faserip, who: str, effect: Effect) -> EffectJson:
-    return {
+def _effect_json(state: Faserip, who: str, effect: Effect, name_of: NameOf) -> tuple[str, EffectJson]:
+    title = effect_title(effect.label or effect.trait or "all", effect.by, effect.against, name_of)
+    return title, {
         "column": column_of(state, who, effect.trait).name if effect.trait else None,
         "trait": effect.trait or "all",
         "cs": effect.columns,
-        "seconds": effect.ends_at and effect.ends_at - state.clock_of(who),
+        "seconds": None if effect.ends_at is None else effect.ends_at - state.clock_of(who),
+        "by": name_of(effect.by) if effect.by else None,
+        "against": name_of(effect.against) if effect.against else None,
+        "bars": effect.bars or None,
+        "health": effect.health,
+        "every": effect.every or None,
     }
 
 

@@ -1,71 +1,142 @@
-"""Temporary changes to the column that a trait rolls on (J3, E5)."""
+"""What a character is under for a while: a shift, a hold, a poison (J3, E5, H13)."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.common.clock import parse_duration, span
 from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Malformed, Refusal
-from ledger.event import Personal
+from ledger.event import Event, Hidden, Personal
+from ledger.faserip.effect_words import what_it_does
 from ledger.faserip.rolls.shifts import Columns
-from ledger.faserip.state import EVERY_ROLL, Effect, Faserip
+from ledger.faserip.state import EVERY_ROLL, Effect, Faserip, effect_key, effect_title
 from ledger.faserip.traits import LETTERS, find_trait, rollable
-from ledger.features import DROPS, WRITES, Feature
+from ledger.features import BOND, DROPS, WRITES, Feature
 from ledger.grammar import USUAL, Label, Wording, arg, opt
 from ledger.model.decision import Decision
-from ledger.names import Names, key, pick, same
+from ledger.names import Names, key, listed, pick, same
 from ledger.spans import FieldName, say
 
 
-class EffectBegan(Personal):
+class EffectEvent(Personal):
+    parties = ("who", "by", "against")
+
+    trait: str
+    label: str = ""
+    by: str = ""
+    against: str = ""
+
+    @property
+    def key(self) -> str:
+        return effect_key(self.trait, self.label, self.by or self.against)
+
+    def title(self, names: Names) -> str:
+        return effect_title(self.label, self.by, self.against, names.__getitem__)
+
+    def named(self, act: str) -> list[Feature]:
+        """Several holds share a label, so each is also known by its key."""
+        bond = [Feature(act, BOND, self.key)] if self.by or self.against else []
+        return [Feature(act, "effect", self.label or self.trait), *bond]
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        # What goes on between two fighters is there for all to see.
+        return self if self.by or self.against else super().without_sheets(hidden)
+
+
+class EffectBegan(EffectEvent):
+    """The fields are those of an `Effect`. With `seconds` at 0 it lasts until the clock moves."""
+
     kind = "effect_began"
     in_scene = True
     using = ("trait",)
 
-    trait: str
     columns: int = 0
     number: int | None = None
     seconds: int | None = None
     turn: int = 0
-    label: str = ""
+    bars: str = ""
+    forces: str = ""
+    health: int = 0
+    every: int = 0
 
     def features(self) -> list[Feature]:
-        return [*super().features(), Feature(WRITES, "effect", self.label or self.trait)]
+        return [*super().features(), *self.named(WRITES)]
+
+    def effect(self, clock: int) -> Effect:
+        terms = {name: getattr(self, name) for name in Effect.__struct_fields__ if name in vars(self)}
+        return Effect(**terms, began=clock, ends_at=None if self.seconds is None else clock + self.seconds)
 
     def apply(self, state: Faserip) -> None:
-        ends_at = None if self.seconds is None else state.clock + self.seconds
-        state.heroes[self.who].effects[self.label or self.trait] = Effect(
-            self.trait, self.label, self.columns, self.number, ends_at
-        )
+        state.heroes[self.who].effects[self.key] = self.effect(state.clock)
 
     def tell(self, names: Names) -> str:
-        change = f"{self.columns:+} CS" if self.number is None else str(self.number)
+        name, does = names[self.who], what_it_does(self.effect(0), self.turn, names.__getitem__, "at ")
+        if self.by:
+            return f"{name} is {self.title(names)}: {listed(does)}"
+        if self.against:
+            return f"{name}'s {self.title(names)}: {', and '.join(does)}"
         lasts = f"for {span(self.seconds, self.turn)}" if self.seconds else "until the Judge ends it"
-        name, shifts = names[self.who], self.columns or self.number is not None
         if not self.label:
+            change = f"{self.columns:+} CS" if self.number is None else str(self.number)
             rolls = f"{name}'s {self.trait} rolls" if self.trait else f"{name} makes all rolls"
             return f"{rolls} at {change} {lasts}"
-        what = f", {self.trait or 'all rolls'} at {change}," if shifts else ""
+        what = f", {listed(does)}," if does else ""
         return f'{name} is under "{self.label}"{what} {lasts}'
 
 
-class EffectEnded(Personal):
+class EffectEnded(EffectEvent):
     kind = "effect_ended"
     tone = "warn"
 
-    trait: str
-    label: str = ""
-
     def features(self) -> list[Feature]:
-        return [Feature(DROPS, "effect", self.label or self.trait)]
+        return self.named(DROPS)
 
     def apply(self, state: Faserip) -> None:
-        del state.heroes[self.who].effects[self.label or self.trait]
+        del state.heroes[self.who].effects[self.key]
 
     def tell(self, names: Names) -> str:
+        if self.by:
+            return f"{names[self.who]} is no longer {self.title(names)}"
+        if self.against:
+            return f"{names[self.who]}'s {self.title(names)} has ended"
         if self.label:
             return f'{names[self.who]} is no longer under "{self.label}"'
         return f"The effect on {names[self.who]}'s {self.trait or 'rolls'} has ended"
+
+
+def begin_effect(decision: Decision[Faserip], who: str, trait: str = EVERY_ROLL, **terms: Any) -> None:
+    """Puts the character under an effect, in place of one of the same key. `terms` are `EffectBegan`'s fields."""
+    began = EffectBegan(who=who, trait=trait, turn=decision.state.number("clock.turn"), **terms)
+    if earlier := decision.state.heroes[who].effects.get(began.key):
+        end_effect(decision, who, earlier)
+    decision.emit(began)
+
+
+def end_effect(decision: Decision[Faserip], who: str, effect: Effect) -> None:
+    decision.emit(
+        EffectEnded(who=who, trait=effect.trait, label=effect.label, by=effect.by, against=effect.against)
+    )
+
+
+def end_bonds_of_the_fallen(decision: Decision[Faserip], leaving: str = "") -> None:
+    """Ends the effects between two characters of whom one is down, or is `leaving` play."""
+    state = decision.state
+    for who in state.in_play():
+        for effect in list(state.heroes[who].effects.values()):
+            both = (who, effect.other)
+            if effect.other and (leaving in both or not all(map(state.is_up, both))):
+                end_effect(decision, who, effect)
+
+
+def _roll_called(state: Faserip, who: str, text: str) -> str | None:
+    hero = state.heroes[who]
+    return LETTERS.get(key(text)) or same(text, [*hero.ranked, *hero.stunts, "all", "*"])
+
+
+def label_for(state: Faserip, who: str, name: str) -> str:
+    """What to call an effect that is named for something, such as an attack. No roll of theirs has that name."""
+    label = f"{name} effect" if _roll_called(state, who, name) else name
+    return same(label, state.heroes[who].effects) or label
 
 
 def _affected(state: Faserip, who: str, text: str) -> str:
@@ -75,10 +146,6 @@ def _affected(state: Faserip, who: str, text: str) -> str:
     if text.strip() == "*" or (key(text) == "all" and not taken):
         return EVERY_ROLL
     return find_trait(state, who, text)
-
-
-def end_effect(decision: Decision[Faserip], who: str, effect: Effect) -> None:
-    decision.emit(EffectEnded(who=who, trait=effect.trait, label=effect.label))
 
 
 class AddEffect(ForSeveral):
@@ -126,34 +193,27 @@ class AddEffect(ForSeveral):
                 "An effect on all rolls shifts them, and cannot set one rank.",
                 advise("Give the shift", retry(to=None, cs=TO_FILL).labelled("Shift instead")),
             )
-        if earlier := state.heroes[who].effects.get(label or trait):
-            end_effect(decision, who, earlier)
-        decision.emit(
-            EffectBegan(
-                who=who,
-                trait=trait,
-                label=label,
-                columns=self.cs or 0,
-                number=state.ladder.number(self.to) if self.to else None,
-                seconds=parse_duration(state, self.lasts) if self.lasts else None,
-                turn=state.number("clock.turn"),
-            )
+        begin_effect(
+            decision,
+            who,
+            trait,
+            label=label,
+            columns=self.cs or 0,
+            number=state.ladder.number(self.to) if self.to else None,
+            seconds=parse_duration(state, self.lasts) if self.lasts else None,
         )
 
     def _label(self, state: Faserip, who: str) -> str:
         """An effect is ended by its name or by its trait, so the two must not be alike."""
         if not self.label:
             return ""
-        hero = state.heroes[who]
-        if taken := LETTERS.get(key(self.label)) or same(
-            self.label, [*hero.ranked, *hero.stunts, "all", "*"]
-        ):
+        if taken := _roll_called(state, who, self.label):
             raise Refusal(
                 f'"{taken}" already means a roll of {state.name_of(who)}\'s, so it cannot name an effect.',
                 "Choose another name.",
                 field="label",
             )
-        return same(self.label, hero.effects) or self.label
+        return label_for(state, who, self.label)
 
 
 class EndEffect(ForSeveral):
@@ -181,19 +241,23 @@ class EndEffect(ForSeveral):
 
     def _meant(self, state: Faserip, who: str) -> list[Effect]:
         effects, name = state.heroes[who].effects, state.named(who)
-        labels = [effect.label for effect in effects.values() if effect.label]
+        called: dict[str, list[Effect]] = {}
+        for effect in effects.values():
+            if effect.label:
+                called.setdefault(effect.label, []).append(effect)
+        labels = list(called)
         if label := same(self.trait, labels):
-            return [effects[label]]
+            return called[label]
         try:
             trait = _affected(state, who, self.trait)
         except Refusal:
             if not labels:
                 raise
-            return [effects[pick(self.trait, labels, f"effect on {name.name}", "trait")]]
-        if on_trait := [effect for effect in effects.values() if effect.trait == trait]:
+            return called[pick(self.trait, labels, f"effect on {name.name}", "trait")]
+        if on_trait := [effect for effect in effects.values() if effect.trait == trait and not effect.other]:
             return on_trait
         if len(begun := [other for other in labels if key(other).startswith(key(self.trait))]) == 1:
-            return [effects[begun[0]]]
+            return called[begun[0]]
         lack = f"'s {trait} is under no effect." if trait else " has no effect on all rolls."
         raise Refusal(
             name.name + lack,

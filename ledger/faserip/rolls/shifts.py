@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from ledger.faserip.forms import DODGING
+from ledger.faserip.forms import DODGING, ESCAPING
 from ledger.faserip.ranks import Rank
 from ledger.faserip.state import AN_EFFECT, EVERY_ROLL, Faserip, Hero, Shift
 from ledger.grammar import Label, Wording, opt
@@ -43,7 +43,7 @@ def column_for(
     hero = state.heroes[who]
     number, shifts = _trait_shifts(state, hero, trait)
     if not check:
-        shifts += _effect_shifts(hero, EVERY_ROLL)
+        shifts += _effect_shifts(hero, EVERY_ROLL, form)
         if (defense := state.defense_of(who)) and defense.form == DODGING:
             shifts.append(Shift(-state.number("dodge.penalty"), "dodging"))
     if penalty:
@@ -98,8 +98,11 @@ def _lasting_rank(state: Faserip, hero: Hero, trait: str) -> Rank:
     return state.ladder.of(abs(hero.current(trait)))
 
 
-def _effect_shifts(hero: Hero, trait: str) -> list[Shift]:
-    return [Shift(it.columns, it.label or AN_EFFECT) for it in hero.effects.values() if it.trait == trait]
+def _effect_shifts(hero: Hero, trait: str, form: str = "") -> list[Shift]:
+    """No hold shifts an escape. Ruling: the holds of several count once."""
+    counting = (it for it in hero.effects.values() if not (it.against or (it.by and form == ESCAPING)))
+    shifts = (Shift(it.columns, it.label or AN_EFFECT) for it in counting if it.trait == trait)
+    return list(dict.fromkeys(shifts))
 
 
 def _best_talent(state: Faserip, who: str, trait: str, form: str, named: str | None) -> Iterator[Shift]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ledger.advice import TO_FILL, advise, suggest
-from ledger.common.clock import span
+from ledger.faserip.effect_words import what_it_does
 from ledger.faserip.fight_state import Fight
 from ledger.faserip.forms import DODGING
 from ledger.faserip.state import Faserip
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, advice_line
-from projections.faserip.character_sheet import health_cell, status_cell
+from projections.faserip.character_sheet import effect_in_words, health_cell, status_cell, time_until
 from projections.lens import Urgency
 from projections.pending import waiting
 from projections.view import View
@@ -75,13 +75,12 @@ def _conditions(state: Faserip, who: str) -> Iterator[str]:
     if defense := state.defense_of(who):
         yield f"dodging {defense.columns:+} CS" if defense.form == DODGING else f"blocking {defense.armor}"
     for effect in state.heroes[who].effects.values():
-        words = [effect.label]
-        if effect.number is not None:
-            words.append(f"{effect.trait} at {effect.number}")
-        elif effect.columns:
-            words.append(f"{effect.trait or 'all rolls'} {effect.columns:+} CS")
+        if effect.other or effect.health:
+            yield effect_in_words(state, who, effect)
+            continue
+        words = [effect.label, *what_it_does(effect, state.number("clock.turn"), state.name_of)]
         if effect.ends_at is not None:
-            words.append(f"for {span(effect.ends_at - state.clock, state.number('clock.turn'))}")
+            words.append(f"for {time_until(state, who, effect.ends_at)}")
         yield " ".join(filter(None, words))
 
 
