@@ -29,6 +29,20 @@ class Moment(NamedTuple):
     entry: int
     text: str
     who: tuple[str, ...] = ()
+    # Of a fight: those of them who were against the heroes.
+    foes: tuple[str, ...] = ()
+
+
+class Adventure(NamedTuple):
+    """A part of the story that the table has named, with its first entry and its last so far."""
+
+    name: str
+    first: int
+    last: int
+
+
+# What lasts of a hero's sheet, in words: by heading, then by name. A trait without a rating has an empty text.
+Portrait = Mapping[str, Mapping[str, str]]
 
 
 class Urgency(Enum):
@@ -191,6 +205,18 @@ class Lens(Generic[S]):
 
     def fights(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:
         """The fights in a run of entries, such as a session's, each at its first entry, for `recap` and `dossier`."""
+        return ()
+
+    def milestones(self, view: View[S], entries: Sequence[Entry]) -> Iterable[Moment]:
+        """What an annual tells of many sessions' entries: only what is still remembered a year later."""
+        return ()
+
+    def portrait(self, view: View[S], who: str) -> Portrait:
+        """A hero without the wounds and effects of the moment, for an annual's then and now."""
+        return {}
+
+    def adventures(self, view: View[S]) -> Sequence[Adventure]:
+        """In order, if the game has any."""
         return ()
 
     def hurt(self, view: View[S], who: str) -> str:

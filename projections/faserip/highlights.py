@@ -40,7 +40,11 @@ def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
     yield from _stunts(entries)
     yield from _close_calls(view, entries)
-    yield from best_and_worst(entries, _die_of, partial(_as_settled, view))
+    yield from dice(view, entries)
+
+
+def dice(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
+    return best_and_worst(entries, _die_of, partial(_as_settled, view))
 
 
 def _stunts(entries: Sequence[Entry]) -> Iterator[Moment]:
@@ -82,13 +86,13 @@ def _close_calls(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Mome
                 isinstance(event, KnockedOut) and event.who not in saved
             ):
                 text = in_one_line(entry, event)
-            elif isinstance(event, RollResult) and _saved_by_karma(view.state, event):
+            elif isinstance(event, RollResult) and saved_by_karma(view.state, event):
                 text = f"{entry.names_then[event.who]} passes a Kill check only by paying {event.karma} Karma"
             if text:
                 yield Moment(CLOSE_CALLS, entry.number, text, event.involves())
 
 
-def _saved_by_karma(state: Faserip, roll: RollResult) -> bool:
+def saved_by_karma(state: Faserip, roll: RollResult) -> bool:
     if not (roll.purpose == "Kill check" and roll.success and roll.karma):
         return False
     return roll.die < state.ladder.named(roll.column).needs(roll.need or "green") <= roll.total

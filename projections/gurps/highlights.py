@@ -31,7 +31,11 @@ def highlights(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Mom
             result = OUTCOMES[event.success, event.critical].lower()
             yield Moment(STUNTS, entry.number, f"{names[event.who]}, {what}: {result}, {event.fp} FP")
     yield from told_under(CLOSE_CALLS, entries, Collapsed, PowerCrippled)
-    yield from best_and_worst(entries, _luck, _ending)
+    yield from dice(entries)
+
+
+def dice(entries: Sequence[Entry]) -> Iterator[Moment]:
+    return best_and_worst(entries, _luck, _ending)
 
 
 def _ending(entry: Entry, roll: Event) -> Ending:

@@ -26,6 +26,8 @@ class GurpsLens(Lens[GurpsState]):
     glance = staticmethod(characters.glance)
     workings = later("projections.gurps.workings:rules_behind")
     highlights = later("projections.gurps.highlights:highlights")
+    milestones = later("projections.gurps.annual:milestones")
+    portrait = later("projections.gurps.annual:portrait")
     pending = later("projections.gurps.pending:PENDING")
     detectors = later("projections.gurps.findings:DETECTORS")
 

@@ -41,7 +41,8 @@ class FightNotes:
             sentences.append("It was not over")
         elif len(sentences) == 1:
             sentences.append("Nobody fell")
-        return Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known))
+        against = tuple(who for who in known if not self.sides[who])
+        return Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known), against)
 
 
 def fighters_in_words(view: View, fighters: list[str]) -> str:

@@ -10,6 +10,7 @@ from ledger.telling import in_one_line
 from projections.lens import Moment
 
 STORY, FIGHTS, STUNTS, CLOSE_CALLS, DICE = "What happened", "Fights", "Stunts", "Close calls", "The dice"
+MASTERED, NEAR_DEATHS = "Stunts mastered", "Near deaths"
 
 
 class Ending(NamedTuple):
@@ -45,9 +46,9 @@ def best_and_worst(
     for roll in sorted(rolls, key=lambda it: -it[0]):
         _, entry, event = roll
         if not (ended := ending(entry, event)).failed:
-            yield Moment(DICE, entry.number, say("Best roll: ", ended.text))
+            yield Moment(DICE, entry.number, say("Best roll: ", ended.text), event.involves()[:1])
             rolls.remove(roll)
             break
     if rolls:
         _, entry, event = min(rolls, key=lambda it: it[0])
-        yield Moment(DICE, entry.number, say("Worst roll: ", ending(entry, event).text))
+        yield Moment(DICE, entry.number, say("Worst roll: ", ending(entry, event).text), event.involves()[:1])

@@ -27,21 +27,27 @@ def highlights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator
     yield from told_under(
         STORY, entries, SceneBegan, ActionStarted, ActionEnded, TakenOut, Killed, BackInAction
     )
+    for entry, twist in events_in(entries, FateTwisted):
+        text = f"{entry.names_then[twist.who]} twists Fate: {twist.detail}"
+        yield Moment(STORY, entry.number, text, (twist.who,))
+    yield from stunts(view, entries)
+    yield from dice(view, entries)
+
+
+def stunts(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Moment]:
+    """What each character bought, the favorite first."""
     bought: dict[str, Counter[str]] = {}
     first: dict[str, int] = {}
-    for entry, event in events_in(entries, Event):
-        if isinstance(event, FateTwisted):
-            text = f"{entry.names_then[event.who]} twists Fate: {event.detail}"
-            yield Moment(STORY, entry.number, text, (event.who,))
-        elif isinstance(event, StuntBought):
-            bought.setdefault(event.who, Counter())[event.stunt] += 1
-            first.setdefault(event.who, entry.number)
-    for who, stunts in bought.items():
-        counts = [
-            say(term(stunt), f" x{times}" if times > 1 else "") for stunt, times in stunts.most_common()
-        ]
-        yield Moment(STUNTS, first[who], say(f"{view.name(who)}: ", joined(", ", counts)))
-    yield from best_and_worst(entries, _luck, partial(_as_closed, view))
+    for entry, event in events_in(entries, StuntBought):
+        bought.setdefault(event.who, Counter())[event.stunt] += 1
+        first.setdefault(event.who, entry.number)
+    for who, own in bought.items():
+        counts = [say(term(stunt), f" x{times}" if times > 1 else "") for stunt, times in own.most_common()]
+        yield Moment(STUNTS, first[who], say(f"{view.name(who)}: ", joined(", ", counts)), (who,))
+
+
+def dice(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Moment]:
+    return best_and_worst(entries, _luck, partial(_as_closed, view))
 
 
 def _as_closed(view: View[StorypathState], entry: Entry, roll: Event) -> Ending:

@@ -29,6 +29,8 @@ class StorypathLens(Lens[StorypathState]):
     table_page = staticmethod(scenes.scene_page)
     workings = later("projections.storypath.workings:rules_behind")
     highlights = later("projections.storypath.highlights:highlights")
+    milestones = later("projections.storypath.annual:milestones")
+    portrait = later("projections.storypath.annual:portrait")
     pending = later("projections.storypath.choices:PENDING")
     fights = later("projections.storypath.story:fights")
 
