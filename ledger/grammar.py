@@ -24,6 +24,10 @@ class Items(Struct, frozen=True):
     valued: bool = False
     # After the `=` comes a list of its own, as in "Sword=lethal,grapple".
     tagged: bool = False
+    # Where the setting `rule` is on, these keys follow an item too, and so do these `switches`, which need no `=`.
+    rule: str = ""
+    reserved: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()
 
 
 class Wording(Struct, frozen=True):

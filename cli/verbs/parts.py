@@ -22,6 +22,8 @@ class Part(NamedTuple):
     otherwise: str = ""
     # What takes it back, once it is emptied on an item that had it. Without that, the item is made anew.
     cleared: str = ""
+    # It is folded away while it is empty. Such parts come last.
+    rare: bool = False
 
 
 class Parts(NamedTuple):

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.common.lists import NOTE
 from ledger.event import Event
+from ledger.faserip.characters.items import SWITCHES
 from ledger.faserip.characters.sheet import HealthStated
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip
 from ledger.model.accounts import Transfer
@@ -59,9 +61,14 @@ class HeroFacts(SheetFacts[Faserip]):
         facts |= {Fact("tag", name): True for name in hero.tags}
         facts |= {Fact("gear", name): True if rank is None else rank for name, rank in hero.gear.items()}
         for name, attack in hero.attacks.items():
-            facts[Fact("attack", name)] = attack.form
+            facts[Fact("attack", name)] = attack.form or "none"
             facts[Fact("attack", name, "damage")] = attack.damage
-            facts[Fact("attack", name, "trait")] = attack.trait or None
+            for part in ("trait", "kind", "material", "resisted_by"):
+                facts[Fact("attack", name, part)] = getattr(attack, part) or None
+            for part in SWITCHES:
+                facts[Fact("attack", name, part)] = "yes" if getattr(attack, part) else None
+        for sort, notes in hero.notes.items():
+            facts |= {Fact(sort, name, NOTE): note or None for name, note in notes.items()}
         facts |= {Fact("protection", name): ",".join(kinds) for name, kinds in hero.protections.items()}
         for name, stunt in hero.stunts.items():
             facts[Fact("stunt", name)] = stunt.power
@@ -107,7 +114,7 @@ class HeroFacts(SheetFacts[Faserip]):
                 if facts.get(item) is None:
                     edit.setdefault("drop", []).extend([f"{sort}:{item.name}"] if item in now else ())
                 elif sort != "stunt":
-                    edit.setdefault(sort, []).append(_spelled(item, facts))
+                    edit.setdefault(sort, []).append(_spelled(item, facts) + _extras(item, now, facts))
         for item in items_in(wanted, "protection"):
             # It goes with its trait, which the other copy may have dropped.
             if _is_ranked(item.name, facts):
@@ -121,7 +128,11 @@ class HeroFacts(SheetFacts[Faserip]):
             yield from _stunt_edits(who, item, now, facts)
 
     def in_words(self, state: Faserip, who: str, fact: Fact, value: Any) -> str:
-        ranked = fact in _RATINGS or fact.sort in (*ABILITIES, "power", "gear") or fact.part == "damage"
+        ranked = (
+            fact in _RATINGS
+            or fact.sort in (*ABILITIES, "power", "gear")
+            or fact.part in ("damage", "material")
+        )
         if ranked and type(value) is int and fact.part != "cost":
             return f"{state.ladder.of(value).name} ({value})"
         return ""
@@ -146,6 +157,16 @@ def _spelled(item: Fact, facts: Facts) -> str:
         damage = "none" if part("damage") is None else part("damage")
         return f"{name}={value},damage={damage},trait={part('trait') or 'none'}"
     return name if value is True else f"{name}={value}"
+
+
+def _extras(item: Fact, now: Facts, facts: Facts) -> str:
+    """The details that older rules lack, so each is spelled only if it changes."""
+    details = (
+        Fact(item.sort, item.name, part) for part in ("kind", "material", "resisted_by", *SWITCHES, NOTE)
+    )
+    return "".join(
+        f",{fact.part}={facts.get(fact) or 'none'}" for fact in details if facts.get(fact) != now.get(fact)
+    )
 
 
 def _stunt_edits(who: str, item: Fact, now: Facts, facts: Facts) -> Iterator[Fields]:

@@ -86,6 +86,18 @@ class Attack:
     area: bool = False
     resisted_by: str = ""
 
+    @property
+    def qualities(self) -> list[str]:
+        """Its unusual parts, in words."""
+        parts = (
+            self.kind,
+            self.material is not None and f"material {self.material}",
+            self.mental and "mental",
+            self.area and "area",
+            self.resisted_by and f"resisted by {self.resisted_by}",
+        )
+        return [part for part in parts if part]
+
 
 @dataclass(frozen=True)
 class Shift:
@@ -204,6 +216,15 @@ class Hero(Struct):
     strain: Strain | None = None
     # The game clock at the last Resources roll for gear.
     shopped_at: int | None = None
+    # By sort (power, talent or gear), then by name. One that was taken off is empty.
+    notes: dict[str, dict[str, str]] = {}
+
+    def note(self, sort: str, name: str) -> str:
+        return self.notes.get(sort, {}).get(name, "")
+
+    def note_on_trait(self, name: str) -> str:
+        """That of the power or the gear of this name."""
+        return self.note("power", name) or self.note("gear", name)
 
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body

@@ -17,7 +17,7 @@ from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Effect, Faserip, Hero, Talent, effect_title
 from ledger.names import counted, listed
-from ledger.spans import Figure, Result, Shorthand, say, term
+from ledger.spans import Figure, Result, Shorthand, joined, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
 from projections.lens import Urgency
 from projections.sheets import role, sheet_heading
@@ -86,8 +86,12 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows, title="Stunts")
     lists: dict[str, Collection[str]] = {
-        "Talents": [_talent(name, talent) for name, talent in hero.talents.items()],
-        "Gear": [name for name, number in hero.gear.items() if number is None],
+        "Talents": [
+            _talent(name, talent, hero.note("talent", name)) for name, talent in hero.talents.items()
+        ],
+        "Gear": [
+            _with(name, hero.note("gear", name)) for name, number in hero.gear.items() if number is None
+        ],
         "Effects": list(_effects(state, who)),
         "Contacts": hero.contacts,
         "Quirks": hero.quirks,
@@ -104,11 +108,14 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         )
 
 
-def _talent(name: str, talent: Talent) -> str:
-    details = [f"tier {talent.tier}"] if talent.tier > 1 else []
-    if talent.helps:
-        details.append(f"helps {talent.helps}")
-    return f"{name} ({', '.join(details)})" if details else name
+def _talent(name: str, talent: Talent, note: str) -> str:
+    return _with(
+        name, f"tier {talent.tier}" if talent.tier > 1 else "", talent.helps and f"helps {talent.helps}", note
+    )
+
+
+def _with(name: str, *details: str) -> str:
+    return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 
 def effect_in_words(state: Faserip, who: str, effect: Effect) -> str:
@@ -130,7 +137,16 @@ def _attacks(state: Faserip, hero: Hero) -> Iterator[list[str | Cell]]:
     for name, attack in hero.attacks.items():
         damage = hero.damage_of(name)
         deals = Cell("by form", "dim") if damage is None else figure(damage, f"attacks.{name}.damage")
-        yield [name, term(attack.form), attack.trait or ability_for(state, attack.form), deals]
+        form = joined(", ", [*([term(attack.form)] if attack.form else []), *attack.qualities])
+        if attack.resisted_by:
+            yield [
+                name,
+                form,
+                Cell("no roll", "dim"),
+                Cell("none", "dim") if attack.damage is None else deals,
+            ]
+        else:
+            yield [name, form, attack.trait or ability_for(state, attack.form), deals]
 
 
 def _vitals(view: View[Faserip], who: str) -> Iterator[tuple[str, Cell]]:
@@ -171,14 +187,18 @@ def _traits(state: Faserip, who: str) -> list[tuple[str | Cell, ...]]:
         column = column_for(state, who, name).rank if name in shifting else rank
         if (effect := hero.effects.get(name)) and effect.ends_at:
             ends_in = time_until(state, who, effect.ends_at)
-        rows.append(_trait_row(name, path, number, hero.traits.get(name), rank, column, ends_in))
+        rows.append(
+            _trait_row(
+                name, path, number, hero.traits.get(name), rank, column, ends_in, hero.note_on_trait(name)
+            )
+        )
     return rows
 
 
 # A replay draws a sheet at every entry, and its rows seldom change.
 @lru_cache(1024)
 def _trait_row(
-    name: str, path: str, number: int, lasting: int | None, rank: Rank, column: Rank, ends_in: str
+    name: str, path: str, number: int, lasting: int | None, rank: Rank, column: Rank, ends_in: str, note: str
 ) -> tuple[str | Cell, ...]:
     """Gear has no `lasting` number."""
     notes = []
@@ -191,7 +211,13 @@ def _trait_row(
     if ends_in:
         notes.append(f"effect ends in {ends_in}")
     lowest = (Cell(str(face), "dim") for face in column.lowest[1:])
-    return name, rank.name, figure(number, path), *lowest, Cell(", ".join(notes), "warn")
+    return (
+        name,
+        rank.name,
+        figure(number, path),
+        *lowest,
+        Cell("; ".join(filter(None, (", ".join(notes), note))), "warn" if notes or not note else ""),
+    )
 
 
 def pool_page(view: View[Faserip], who: str) -> Iterator[Block]:

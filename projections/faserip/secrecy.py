@@ -1,10 +1,13 @@
 """What players know of a FASERIP campaign."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from ledger.common.amending.secrecy import latest_entry
 from ledger.entry import Entry
 from ledger.faserip.characters.equipment import TEXT
+from ledger.faserip.characters.notes import FeatureNoted, note_on
 from ledger.faserip.health import wounds
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import (
@@ -79,11 +82,18 @@ def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
 
     def attack(name: str, listed: Attack) -> Attack:
         damage = hero.damage_of(name) if listed.damage in unknown else listed.damage
-        return Attack(listed.form, damage, "" if listed.trait in unknown else listed.trait)
+        return dataclasses.replace(
+            listed, damage=damage, trait="" if listed.trait in unknown else listed.trait
+        )
 
     def text(field: str) -> str:
         source = features.before_secrets(TEXT, field) or hero
         return str(getattr(source, field)) if features.knows(TEXT, field) else ""
+
+    def note(sort: str, name: str) -> str:
+        if isinstance(earlier := features.before_secrets(note_on(sort), name), FeatureNoted):
+            return earlier.text
+        return hero.note(sort, name) if features.knows(note_on(sort), name) else ""
 
     talents, effects = features.among("talent", hero.talents), features.among("effect", hero.effects)
     return replace(
@@ -107,6 +117,10 @@ def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
         armor=rating(hero.armor),
         force_field=rating(hero.force_field),
         protections=known(features.among("protection", hero.protections)),
+        notes={
+            sort: {name: words for name in notes if (words := note(sort, name))}
+            for sort, notes in hero.notes.items()
+        },
         real_name=text("real_name"),
         about=text("about"),
     )

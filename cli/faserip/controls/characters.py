@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.common.sheets import audiences, retire
-from cli.faserip.controls.fights import unlisted_means
+from cli.faserip.controls.fights import noted, unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
@@ -189,7 +189,7 @@ def _recovery(state: Faserip) -> Iterator[Button]:
 
 def _roll(state: Faserip, who: str, trait: str) -> Button:
     roll = suggest("roll", who=(state.named(who),), trait=trait)
-    return Button(roll.labelled(trait), column_for(state, who, trait).rank.name)
+    return Button(roll.labelled(trait), noted(state, who, trait, column_for(state, who, trait).rank.name))
 
 
 def _lacks_damage(state: Faserip, who: str, attack: str) -> bool:
@@ -210,7 +210,10 @@ def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
             )
             yield Button(plea.labelled(name), "The Judge must give its damage")
         else:
-            yield Button(suggest("attack", who=(named,), attack=name).labelled(name), f"{attack.form} attack")
+            what = ", ".join(filter(None, (attack.form and f"{attack.form} attack", *attack.qualities)))
+            yield Button(
+                suggest("attack", who=(named,), attack=name).labelled(name), noted(state, who, name, what)
+            )
     if all(attack.form != BARE_HANDS for attack in attacks.values()):
         bare = suggest("attack", who=(named,), form=BARE_HANDS)
         yield Button(bare.labelled("Bare hands"), f"{BARE_HANDS} attack")
@@ -263,7 +266,7 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
 
 
 def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
-    is_after = pays_after(state, who)
+    hero, is_after = state.heroes[who], pays_after(state, who)
     deposit = None if is_after else min(state.number("karma.deposit"), state.spendable(who))
     ways = [retry(karma="ask").labelled("With Karma", deposit)]
     if not state.spendable(who):
@@ -278,7 +281,9 @@ def _roll_options(state: Faserip, who: str) -> Iterator[Option]:
     yield Option("Column shift", [retry(cs=it).labelled(f"{it:+} CS") for it in SHIFTS], rare=True)
     yield Option("Needs", [retry(need=color).labelled(f"Needs {color}") for color in COLORS[2:]], rare=True)
     talents = [
-        retry(talent=name).labelled(name) for name, it in state.heroes[who].talents.items() if not it.helps
+        retry(talent=name).labelled(f"{name}: {note}" if (note := hero.note("talent", name)) else name)
+        for name, talent in hero.talents.items()
+        if not talent.helps
     ]
     yield Option("A talent that helps", talents, rare=True)
     yield audiences(state)

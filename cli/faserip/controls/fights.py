@@ -75,10 +75,19 @@ def unlisted_means(state: Faserip, who: str) -> list[str]:
     return [name for name in dict.fromkeys([*hero.powers, *hero.gear]) if name not in hero.attacks]
 
 
+def noted(state: Faserip, who: str, trait: str, detail: str = "") -> str:
+    """A button's small print, with the note on the power or gear of its name."""
+    return ": ".join(filter(None, (detail, state.heroes[who].note_on_trait(trait))))
+
+
 def means(state: Faserip, attackers: tuple[str, ...]) -> Menu | None:
     if len(attackers) != 1 or attackers[0] not in state.in_play():
         return None
-    offered = [Button(retry(attack=name).labelled(name)) for name in unlisted_means(state, attackers[0])]
+    who = attackers[0]
+    offered = [
+        Button(retry(attack=name).labelled(name), noted(state, who, name))
+        for name in unlisted_means(state, who)
+    ]
     return Menu("Attack with what?", [Group("", offered)])
 
 

@@ -41,17 +41,36 @@ def _power(view: View[Faserip], who: str | None) -> list[Part]:
         Part("Power", needed=True),
         Part("Its rank", "={}", _ranks(view), _A_NUMBER, needed=True),
         Part("Cost per rank, if not 1", ",cost={}", number=True, cleared="1"),
+        *_note(view),
     ]
 
 
 def _attack(view: View[Faserip], who: str | None) -> list[Part]:
     traits = [*choices_of(ABILITIES), *_powers(view, who)]
+    has_details = view.state.rules["sheets.details"]
+    formless = [("none", "None: its target resists it")] if has_details else []
     return [
         Part("Attack", needed=True),
-        Part("Its kind", "={}", attack_forms(view.state), needed=True),
+        Part("Its kind", "={}", [*attack_forms(view.state), *formless], needed=True),
         Part("Damage", ",damage={}", [*_ranks(view), *traits], _A_POWER, cleared="none"),
         Part("Rolls, if unusual", ",trait={}", traits, "A power…", cleared="none"),
+        *(_unusual_attack(view) if has_details else ()),
     ]
+
+
+def _unusual_attack(view: View[Faserip]) -> list[Part]:
+    parts = [
+        Part("Made of, such as fire", ",kind={}"),
+        Part("A weapon's material", ",material={}", _ranks(view), _A_NUMBER),
+        Part("Strikes the mind", ",mental={}", [("yes", "Yes")]),
+        Part("Covers an area", ",area={}", [("yes", "Yes")]),
+        Part("No roll to hit: resisted by", ",resisted_by={}", choices_of(ABILITIES)),
+    ]
+    return [part._replace(cleared="none", rare=True) for part in parts]
+
+
+def _note(view: View[Faserip]) -> list[Part]:
+    return [Part("Note", ",note={}", cleared="none")] if view.state.rules["sheets.details"] else []
 
 
 def _talent(view: View[Faserip], who: str | None) -> list[Part]:
@@ -62,11 +81,16 @@ def _talent(view: View[Faserip], who: str | None) -> list[Part]:
             "Tier", ",tier={}", choices_of(range(1, view.state.number("buy.talent_tiers") + 1)), cleared="1"
         ),
         Part("Always helps", ",helps={}", [*helped, ("none", "Nothing")], "A power…", cleared="none"),
+        *_note(view),
     ]
 
 
 def _gear(view: View[Faserip], who: str | None) -> list[Part]:
-    return [Part("Item", needed=True), Part("Rank, if it has one", "={}", _ranks(view), _A_NUMBER)]
+    return [
+        Part("Item", needed=True),
+        Part("Rank, if it has one", "={}", _ranks(view), _A_NUMBER),
+        *_note(view),
+    ]
 
 
 def _tag(view: View[Faserip], who: str | None) -> list[Part]:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from cli.common import present
 from cli.verbs.present import Among, Held, Holdings, Present, dropped_by_name, held
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Rating
+from ledger.faserip.characters.notes import NOTED
+from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Attack, Faserip, Rating
 from projections.view import View
 
 
 def _sheet(view: View[Faserip], who: str) -> Holdings:
     state, hero = view.state, view.state.heroes[who]
+    has_details = state.rules["sheets.details"]
 
     def rank(rating: Rating | None) -> Rating | None:
         """A standard number goes by its rank's name."""
@@ -18,11 +20,18 @@ def _sheet(view: View[Faserip], who: str) -> Holdings:
         return rating
 
     def items(sort: str, rows: Iterable[Sequence[object]]) -> list[Held]:
+        if sort in NOTED and has_details:
+            rows = ((*row, hero.note(sort, str(row[0]))) for row in rows)
         return dropped_by_name(rows, "drop", f"{sort}:")
+
+    def unusual(attack: Attack) -> Sequence[object]:
+        switches = (switch and "yes" for switch in (attack.mental, attack.area))
+        return (attack.kind, rank(attack.material), *switches, attack.resisted_by) if has_details else ()
 
     powers = ((name, rank(hero.traits[name]), cost != 1 and cost) for name, cost in hero.powers.items())
     attacks = (
-        (name, attack.form, rank(attack.damage), attack.trait) for name, attack in hero.attacks.items()
+        (name, attack.form or "none", rank(attack.damage), attack.trait, *unusual(attack))
+        for name, attack in hero.attacks.items()
     )
     return {
         **present.casting(view, who),

@@ -22,7 +22,7 @@ from cli.web.controls.changes import Changes, Row, holdings, row_of
 from cli.web.controls.paper import ON_PAPER
 from cli.web.numbers import number_in
 from cli.web.pages.markup import render
-from ledger.common.lists import kept_whole
+from ledger.common.lists import in_force, kept_whole
 from ledger.errors import Malformed
 from ledger.grammar import Param
 from projections.view import View
@@ -202,7 +202,7 @@ def _written(view: View, field: FormField, rows: Sequence[Row], who: str | None)
         return tuple(pieces[0])
     items = ["".join(row) for row in pieces]
     if field.param.items and view.state.rules.get("sheets.lists"):
-        return tuple(kept_whole(item, field.param.items) for item in items)
+        return tuple(kept_whole(item, in_force(field.param.items, view.state)) for item in items)
     return tuple(items)
 
 

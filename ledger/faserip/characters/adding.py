@@ -6,6 +6,7 @@ from ledger.advice import advise, retry
 from ledger.common.groups import NewCharacters
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
+from ledger.faserip.characters.notes import write_notes
 from ledger.faserip.characters.options import SheetOptions, StatsOpt, distinct
 from ledger.faserip.characters.protections import read_protections
 from ledger.faserip.characters.sheet import SheetWritten
@@ -34,7 +35,8 @@ class AddCharacter(SheetOptions, NewCharacters):
         return self.stats is not None
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        self.check_quirks(decision)
+        original = decision.state.heroes[self.like] if self.like else Hero({})
+        self.check_items(decision, original)
         if self.stats is None and not self.like:
             stats, like = FieldName("stats"), FieldName("like")
             raise Malformed(
@@ -43,6 +45,7 @@ class AddCharacter(SheetOptions, NewCharacters):
             )
         for who in self.join_each(decision, self.minion):
             _write(decision, who, self._draft(decision))
+            write_notes(decision, who, self.typed_items, original.notes)
             luck = decision.state.heroes[who].luck
             if decision.state.word("karma.starting") == "luck":
                 decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
@@ -91,7 +94,7 @@ class AddCharacter(SheetOptions, NewCharacters):
                 self._check_free(sheet, power := name, "power")
             sheet.traits[power], sheet.powers[power] = number, cost or sheet.powers.get(power, 1)
         for text in self.gear:
-            name, rank = parse_gear(state.ladder, text)
+            name, rank = parse_gear(state, text)
             name = same(name, sheet.gear) or name
             if rank is None:
                 sheet.gear.setdefault(name)

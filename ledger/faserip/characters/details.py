@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.errors import Refusal
+from ledger.faserip.characters.items import read_item
+from ledger.faserip.characters.protections import read_kind
 from ledger.faserip.ranks import Ladder
 from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
 from ledger.faserip.traits import LETTERS, pick_trait, read_rating
 from ledger.model.decision import Decision
 from ledger.names import key, pick, same
-from ledger.spans import FieldName, say
+from ledger.spans import FieldName, SettingName, say
 
-ATTACK_PARTS = ("damage", "trait", "kind", "material")
 _STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
 
 
@@ -29,24 +30,24 @@ def parse_stats(ladder: Ladder, text: str) -> dict[str, int]:
 
 def parse_power(state: Faserip, text: str) -> tuple[str, int, int | None]:
     """The name, the number, and the cost per rank if one is given."""
-    found = re.fullmatch(
-        r"(.+?) ?= ?((?:[^=,]|(?<=\d),(?=\d{3}))+?)(?: ?, ?cost ?= ?([1-9]\d{0,2}))?", text, re.IGNORECASE
-    )
-    if not found or ("=" in found[1] and state.rules["sheets.lists"]):
+    head, details = read_item(state, "power", text)
+    found = re.fullmatch(r"(.+?) ?= ?((?:[^=,]|(?<=\d),(?=\d{3}))+?)", head)
+    is_cost = re.fullmatch(r"[1-9]\d{0,2}", details.get("cost", "1"))
+    if not (found and is_cost) or ("=" in found[1] and state.rules["sheets.lists"]):
         raise Refusal(
             f'"{text}" is not a power. Write "Flight=Rm", or "Mimicry=Gd,cost=3" with a cost from 1 to 999.',
             'Several go as "Flight=Rm, Blast=In".',
             field="power",
         )
-    return found[1], state.ladder.number(found[2]), int(found[3]) if found[3] else None
+    return found[1], state.ladder.number(found[2]), int(details["cost"]) if "cost" in details else None
 
 
-def parse_gear(ladder: Ladder, text: str) -> tuple[str, int | None]:
+def parse_gear(state: Faserip, text: str) -> tuple[str, int | None]:
     """The name, and the number if it has a rank."""
-    name, equals, rank = (part.strip() for part in text.partition("="))
+    name, equals, rank = (part.strip() for part in read_item(state, "gear", text)[0].partition("="))
     if not name or (equals and not rank):
         raise Refusal(f'"{text}" is not gear. Write "Rope", or "Shield=Rm" with its rank.', field="gear")
-    return name, ladder.number(rank) if rank else None
+    return name, state.ladder.number(rank) if rank else None
 
 
 def parse_talent(
@@ -55,7 +56,7 @@ def parse_talent(
     """The name and the talent. One that is `known` keeps whatever the text leaves out."""
     state = decision.state
     # Release 1.0.0 had no details, so there "Guns,tier=2" is a whole name.
-    name, details = (text, {}) if decision.release == "1.0.0" else _details(text, ("tier", "helps"))
+    name, details = (text, {}) if decision.release == "1.0.0" else read_item(state, "talent", text)
     name = same(name, known) or name
     before, most = known.get(name, Talent()), state.number("buy.talent_tiers")
     tier = details.get("tier", str(before.tier))
@@ -73,21 +74,28 @@ def parse_attack(
     state: Faserip, text: str, traits: Collection[str], known: Mapping[str, Attack] = {}
 ) -> tuple[str, Attack]:
     """The name and the attack. One that is `known` keeps whatever the text leaves out."""
-    head, details = _details(text, ATTACK_PARTS)
+    head, details = read_item(state, "attack", text)
     name, _, form = (part.strip() for part in head.partition("="))
     name = same(name, known) or name
     before = known[name] if name in known and state.rules["sheets.keep"] else Attack("")
-    if not (name and (form := form or before.form)) or "=" in form:
+    parts = {part: _attack_part(state, part, typed, traits) for part, typed in details.items()}
+    attack = replace(before, **parts)
+    form = "" if _is_none(form, state.family("attacks")) else form or before.form
+    if not (name and (form or attack.resisted_by)) or "=" in form:
         raise Refusal(
             f'"{text}" is not an attack. Write "Claws=edged", or "Claws=edged,damage=Rm,trait=Agility".',
+            'Only one that is resisted needs no form: "Gaze,resisted_by=Psyche".'
+            if state.rules["sheets.details"]
+            else say("Its other parts need the newer rule ", SettingName("sheets.details"), "."),
             field="attack",
         )
-    form = pick(form, state.family("attacks"), "form of attack", field="attack", whole=True)
-    parts = {part: _attack_part(state, part, typed, traits) for part, typed in details.items()}
-    return name, replace(before, form=form, **parts)
+    form = form and pick(form, state.family("attacks"), "form of attack", field="attack", whole=True)
+    return name, replace(attack, form=form)
 
 
 def _attack_part(state: Faserip, part: str, typed: str, traits: Collection[str]) -> Any:
+    if not typed:
+        raise Refusal(f'Give "{part}" a value, or "none" to take it back.', field="attack")
     if _is_none(typed, traits):
         return getattr(Attack(""), part)
     match part:
@@ -97,18 +105,16 @@ def _attack_part(state: Faserip, part: str, typed: str, traits: Collection[str])
             return pick_trait(typed, traits, "trait", "attack")
         case "material":
             return state.ladder.number(typed)
-    return key(typed)
+        case "resisted_by":
+            return pick_trait(typed, ABILITIES, "ability", "attack")
+        case "kind":
+            return read_kind(state, typed)
+    return pick(typed, ("yes", "no"), f"value for {part}", field="attack", whole=True) == "yes"
 
 
 def _is_none(text: str, traits: Collection[str]) -> bool:
     """`none` takes a detail back."""
     return key(text) == "none" and not same(text, traits)
-
-
-def _details(text: str, keys: tuple[str, ...]) -> tuple[str, dict[str, str]]:
-    """What comes before the first `,key=`, and the value of each key."""
-    head, *rest = re.split(rf" ?, ?({'|'.join(keys)}) ?= ?", text, flags=re.IGNORECASE)
-    return head.strip(), {name.lower(): value for name, value in zip(rest[::2], rest[1::2], strict=True)}
 
 
 def _helped(state: Faserip, text: str, traits: Collection[str]) -> str:

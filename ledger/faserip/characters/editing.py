@@ -5,9 +5,12 @@ from typing import Annotated, Any
 from ledger.advice import Suggestion, advise, retry
 from ledger.common.asking import PartlyRequested
 from ledger.common.characters import CharacterEdit, CharacterRecast
+from ledger.common.lists import NOTE
 from ledger.errors import Refusal
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
+from ledger.faserip.characters.items import read_item
+from ledger.faserip.characters.notes import write_notes
 from ledger.faserip.characters.options import Features, SheetOptions, StatsOpt, distinct
 from ledger.faserip.characters.protections import read_protections
 from ledger.faserip.characters.sheet import (
@@ -30,6 +33,11 @@ from ledger.names import pick, same
 
 # What may change with no note, and no finding in the audit.
 _DESCRIPTIVE = {"name", "real_name", "about", "gear", "drop"}
+
+
+def _gear_in_words(state: Faserip, text: str) -> str:
+    (name, number), note = parse_gear(state, text), read_item(state, "gear", text)[1].get(NOTE)
+    return f"the gear {name}" + ("" if number is None else f" at {number}") + (f' ("{note}")' if note else "")
 
 
 class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
@@ -59,10 +67,9 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     ] = ()
 
     def requested_things(self, state: Any) -> list[str]:
-        gear = (parse_gear(state.ladder, text) for text in self.gear)
         texts = {"real name": self.real_name, "description": self.about}
         return [
-            *(f"the gear {name}" + ("" if number is None else f" at {number}") for name, number in gear),
+            *(_gear_in_words(state, text) for text in self.gear),
             *(
                 f'the {what} "{text}"' if text else f"no {what}"
                 for what, text in texts.items()
@@ -99,7 +106,7 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
 
     def edit(self, decision: Decision[Faserip]) -> None:
         who, listing = self.name, decision.state.roster[self.name]
-        self.check_quirks(decision)
+        self.check_items(decision, decision.state.heroes[who])
         if self.minion and not listing.minion:
             decision.emit(CharacterRecast(who=who, npc=True, player=listing.player, minion=True))
         for dropped in self._dropped(decision.state):
@@ -109,6 +116,7 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
                 adjust(decision, who, trait, change, "edited")
         self._describe(decision)
         self._add_features(decision)
+        write_notes(decision, who, self.typed_items)
         self._retag(decision)
         self._arm(decision)
         self._check_nothing_dangles(decision.state)
@@ -173,7 +181,7 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
         if (real_name, about) != (None, None):
             decision.emit(Described(who=who, real_name=real_name, about=about))
         for text in self.gear:
-            name, number = parse_gear(decision.state.ladder, text)
+            name, number = parse_gear(decision.state, text)
             name = same(name, hero.gear) or name
             if name in hero.gear and number in (None, hero.gear[name]):
                 continue

@@ -4,7 +4,7 @@ from ledger.event import Personal
 from ledger.faserip.state import Attack, Faserip, Rating
 from ledger.features import USES, WRITES, Feature
 from ledger.names import Names, listed
-from ledger.spans import say, term
+from ledger.spans import joined, say, term
 
 # The features of the kind `TEXT`, which are named for their fields on the sheet.
 TEXT, DESCRIPTIONS = "text", ("real_name", "about")
@@ -63,7 +63,9 @@ class AttackListed(Personal):
         state.heroes[self.who].attacks[self.name] = self.attack
 
     def tell(self, names: Names) -> str:
-        return say(f"{names[self.who]} has the attack {self.name} (", term(self.attack.form), ")")
+        form = [term(self.attack.form)] if self.attack.form else []
+        words = joined(", ", [*form, *self.attack.qualities])
+        return say(f"{names[self.who]} has the attack {self.name} (", words, ")")
 
 
 class ProtectionSet(Personal):

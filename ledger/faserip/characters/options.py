@@ -8,11 +8,12 @@ from pydantic import AfterValidator, Field
 from ledger.advice import advise, retry, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
-from ledger.faserip.characters.sheet import HealthStated, LostRanksStated
+from ledger.faserip.characters.items import SHAPES, check_item
+from ledger.faserip.characters.sheet import HealthStated, LostRanksStated, features_of
 from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
-from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip
+from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip, Hero
 from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, Wording, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, listed, nearest, same
@@ -23,6 +24,10 @@ LUCK_QUIRKS = ("Karmic Dearth", "Karmic Shell")
 
 Stats = Annotated[str, Field(max_length=300)]
 Features = Annotated[tuple[Label, ...], Field(max_length=200)]
+Detailed = Annotated[
+    tuple[Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(tidy_label)], ...],
+    Field(max_length=200),
+]
 # Either may be empty, which takes it off the sheet.
 RealName = Annotated[
     str, Field(max_length=LONGEST_NAME), AfterValidator(lambda text: text and tidy_label(text))
@@ -55,29 +60,31 @@ class SheetOptions(Command):
     """The fields that adding a character and editing one have in common."""
 
     power: Annotated[
-        Features,
+        Detailed,
         opt(
             "A power, with its cost per rank if not 1.",
-            '"Flight=Rm[,cost=2]"',
+            '"Flight=Rm[,cost=2][,note=TEXT]"',
             many=True,
-            items=Items(("cost",), valued=True),
+            items=SHAPES["power"],
         ),
         Wording("Powers", usual=True, example="Flight=Rm", parts="power"),
     ] = ()
     talent: Annotated[
-        Features,
+        Detailed,
         opt(
             "A talent, with its tier and what it always helps.",
-            '"Guns[,tier=2][,helps=FORM|TRAIT]"',
+            '"Guns[,tier=2][,helps=FORM|TRAIT][,note=TEXT]"',
             many=True,
-            items=Items(("tier", "helps")),
+            items=SHAPES["talent"],
         ),
         Wording("Talents", example="Guns,helps=shooting", parts="talent"),
     ] = ()
     contact: Annotated[
-        Features, opt("A contact.", "NAME", many=True, items=Items()), Wording("Contacts", "")
+        Features, opt("A contact.", "NAME", many=True, items=SHAPES["contact"]), Wording("Contacts", "")
     ] = ()
-    quirk: Annotated[Features, opt("A quirk.", "NAME", many=True, items=Items()), Wording("Quirks", "")] = ()
+    quirk: Annotated[
+        Features, opt("A quirk.", "NAME", many=True, items=SHAPES["quirk"]), Wording("Quirks", "")
+    ] = ()
     tag: Annotated[
         Features,
         opt(
@@ -95,17 +102,23 @@ class SheetOptions(Command):
         Wording("Remove tags"),
     ] = ()
     gear: Annotated[
-        Features,
-        opt("An item of gear. With a rank it can be rolled.", '"Name[=RANK]"', many=True, items=Items()),
+        Detailed,
+        opt(
+            "An item of gear. With a rank it can be rolled.",
+            '"Name[=RANK][,note=TEXT]"',
+            many=True,
+            items=SHAPES["gear"],
+        ),
         Wording(example="Shield=Rm", parts="gear"),
     ] = ()
     attack: Annotated[
-        Features,
+        Detailed,
         opt(
-            "An attack. The first is the usual one.",
-            '"Claws=FORM[,damage=RANK|TRAIT][,trait=TRAIT]"',
+            "An attack. The first is the usual one. Its parts are damage=RANK|TRAIT, trait=TRAIT, kind=WORD, "
+            "material=RANK, mental, area and resisted_by=TRAIT.",
+            '"Claws=FORM[,PART]..."',
             many=True,
-            items=Items(("damage", "trait"), valued=True),
+            items=SHAPES["attack"],
         ),
         Wording("Attacks", usual=True, example="Claws=edged,damage=Rm", parts="attack"),
     ] = ()
@@ -146,7 +159,16 @@ class SheetOptions(Command):
         False
     )
 
-    def check_quirks(self, decision: Decision[Faserip]) -> None:
+    @property
+    def typed_items(self) -> dict[str, tuple[str, ...]]:
+        return {sort: getattr(self, sort) for sort in SHAPES}
+
+    def check_items(self, decision: Decision[Faserip], sheet: Hero) -> None:
+        """`sheet` is the one that they are for, as it stands."""
+        known = features_of(sheet)
+        for sort, texts in self.typed_items.items():
+            for text in texts:
+                check_item(decision.state, sort, text, known[sort])
         for quirk in self.quirk:
             if same(quirk, LUCK_QUIRKS) and decision.state.word("karma.starting") == "once":
                 raise Refusal(

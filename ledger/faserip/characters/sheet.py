@@ -215,6 +215,7 @@ class FeatureDropped(Personal):
                 hero.quirks = [quirk for quirk in features if quirk != self.name]
             else:
                 del features[self.name]
+            hero.notes.get(sort, {}).pop(self.name, None)
             # A talent may share its name with an ability, which stays.
             if sort in ("power", "stunt"):
                 hero.traits.pop(self.name, None)

@@ -20,6 +20,7 @@ class AbilityJson(TraitJson):
 
 class PowerJson(TraitJson):
     cost: int
+    note: str | None
 
 
 class KarmaJson(TypedDict):
@@ -32,16 +33,19 @@ class KarmaJson(TypedDict):
 class TalentJson(TypedDict):
     tier: int
     helps: str | None
+    note: str | None
 
 
 class GearJson(TypedDict):
     # Both are None for gear without a rank.
     number: int | None
     rank: str | None
+    note: str | None
 
 
 class AttackJson(TypedDict):
-    form: str
+    # None for one that is only resisted.
+    form: str | None
     # Each is None where the sheet leaves it to the form.
     damage: int | None
     trait: str | None
@@ -150,10 +154,17 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "abilities": {name.lower(): {**trait(name), "full": hero.traits[name]} for name in ABILITIES},
         "resources": trait(RESOURCES),
         "popularity": hero.traits[POPULARITY],
-        "powers": {name: {**trait(name), "cost": cost} for name, cost in hero.powers.items()},
+        "powers": {
+            name: {**trait(name), "cost": cost, "note": hero.note("power", name) or None}
+            for name, cost in hero.powers.items()
+        },
         "karma": karma_json(state, who),
         "talents": {
-            name: {"tier": talent.tier, "helps": talent.helps or None}
+            name: {
+                "tier": talent.tier,
+                "helps": talent.helps or None,
+                "note": hero.note("talent", name) or None,
+            }
             for name, talent in hero.talents.items()
         },
         "contacts": list(hero.contacts),
@@ -167,7 +178,11 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "real_name": hero.real_name,
         "about": hero.about,
         "gear": {
-            name: {"number": number, "rank": None if number is None else ladder.of(number).name}
+            name: {
+                "number": number,
+                "rank": None if number is None else ladder.of(number).name,
+                "note": hero.note("gear", name) or None,
+            }
             for name, number in hero.gear.items()
         },
         "attacks": {name: _attack_json(hero, name, attack) for name, attack in hero.attacks.items()},
@@ -191,7 +206,7 @@ def karma_json(state: Faserip, who: str) -> KarmaJson:
 
 def _attack_json(hero: Hero, name: str, attack: Attack) -> AttackJson:
     return {
-        "form": attack.form,
+        "form": attack.form or None,
         "damage": hero.damage_of(name),
         "trait": attack.trait or None,
         "kind": attack.kind or None,

@@ -7,3 +7,13 @@ def test_an_edit_keeps_the_parts_of_an_attack_that_it_leaves_out(pier):
         character edit Ada --attack "Spark=force,material=none" --note new
         show Ada => attacks.Spark.form=force attacks.Spark.kind=fire attacks.Spark.material=null
     """)
+
+
+def test_an_attack_has_switches_and_one_that_is_resisted_needs_no_form(pier):
+    pier.plays("""
+        character edit Ada --attack "Spark=energy,mental,area, Gaze,resisted_by=P" --note new
+        show Ada => attacks.Spark.mental=true attacks.Spark.area=true
+        show Ada => attacks.Gaze.form=null attacks.Gaze.resisted_by=Psyche
+        character edit Ada --attack "Spark,area=no" --note new
+        show Ada => attacks.Spark.mental=true attacks.Spark.area=false
+    """)
