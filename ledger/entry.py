@@ -110,9 +110,14 @@ class Entry(NamedTuple):
         return self.merged_from.startswith(ANSWER)
 
     @property
+    def imported_as(self) -> str:
+        """The identity of its row. If a person changed what was read, `+` and a digest of that reading follow."""
+        return self.origin.partition(" ")[2] if self.origin.startswith(MERGED) else self.origin
+
+    @property
     def imported_row(self) -> str:
         """If an import wrote it, in this copy or another, the identity of its row."""
-        return self.origin.partition(" ")[2] if self.origin.startswith(MERGED) else self.origin
+        return self.origin and self.imported_as.partition("+")[0]
 
     @property
     def audience(self) -> Audience:

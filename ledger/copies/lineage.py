@@ -23,7 +23,7 @@ def identity(entry: Entry) -> str:
 
 def merged_origin(entry: Entry) -> str:
     """The `origin` that the entry has once it is merged."""
-    return f"{MERGED}{identity(entry)} {entry.imported_row}"[:LONGEST_NAME].strip()
+    return f"{MERGED}{identity(entry)} {entry.imported_as}"[:LONGEST_NAME].strip()
 
 
 def last_shared(here: History, there: History) -> int:

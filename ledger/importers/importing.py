@@ -1,11 +1,13 @@
 """One import: recognise each file, stage its rows, and store them all or none."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
+from ledger.importers.completing import Unrecognised, read_by_hand
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
@@ -47,7 +49,7 @@ def import_files(
     report, held_up = ImportReport(dry_run=dry_run), False
     with campaign.staged(dry_run) as draft:
         batch = Batch(draft, remarks or {}, skip_bad)
-        for format_, source in sorted(known, key=lambda pair: formats.index(pair[0])):
+        for format_, source in sorted(known, key=lambda pair: (*formats, pair[0]).index(pair[0])):
             file = FileReport(source.name, format_.name)
             report.files.append(file)
             with source.naming_refusals():
@@ -80,4 +82,7 @@ def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -
         if given := [quoted(header) for header in source.options.columns.values() if header]:
             named = say("Each header that ", FieldName("column"), f" names must be in it: {listed(given)}.")
             hints.append(named)
-        raise Refusal(f"Its format is not recognised. A {system.name} campaign takes: {kinds}.", *hints)
+        refusal = Unrecognised(
+            f"Its format is not recognised. A {system.name} campaign takes: {kinds}.", *hints
+        )
+        return Format("Text", lambda source: True, partial(read_by_hand, refusal))

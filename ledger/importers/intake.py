@@ -56,7 +56,7 @@ class Batch:
         self._remarks.pop("key", None)  # A key names one entry: the first.
         self.state = receipt.state
         self.entries = range(self.entries.start, receipt.entry.number + 1)
-        self.origins.add(origin, receipt.entry)
+        self.origins.add(receipt.entry.imported_row, receipt.entry)
         return receipt
 
 
@@ -149,6 +149,16 @@ class Row:
     def start_afresh(self) -> None:
         """Treat the row as new, although an entry has its origin."""
         self._first = None
+
+    def overrule(self, reading: str) -> None:
+        """Record that a person changed what was read, of which `reading` is the digest."""
+        self._origin += f"+{reading}"
+
+    @property
+    def overruled(self) -> str:
+        """The reading that a person changed when the row came in, if they did."""
+        assert self._first is not None
+        return self.intake.batch.draft.log.entry(self._first).imported_as.partition("+")[2]
 
     def amend(self, command: Command, note: str) -> Receipt:
         """Change what is here already. The row does not count as added."""

@@ -1,5 +1,6 @@
 """What an import understood, added and could not read."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -63,6 +64,20 @@ class SheetReport(NamedTuple):
     unread: list[Finding]
 
 
+class SheetForm(NamedTuple):
+    """A new character as the `values` of `character add`, for a person to check against the `source`."""
+
+    # Its name in `Options.completed`.
+    key: str
+    file: str
+    where: str
+    values: Mapping[str, Any]
+    source: Callable[[], Iterable[Finding]]
+    unread: list[Finding]
+    # What was guessed or is in doubt.
+    checks: list[str]
+
+
 @dataclass
 class FileReport:
     """`added` counts the new rows, and `known` those that an earlier import brought in."""
@@ -82,9 +97,12 @@ class FileReport:
     bad: list[Finding] = field(default_factory=list)
     # What to do about the warnings.
     advice: list[Advice] = field(default_factory=list)
+    forms: list[SheetForm] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
-        return {name: _as_json(value) for name, value in vars(self).items() if name != "advice"}
+        return {
+            name: _as_json(value) for name, value in vars(self).items() if name not in ("advice", "forms")
+        }
 
 
 def _as_json(value: Any) -> Any:

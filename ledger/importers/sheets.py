@@ -1,13 +1,16 @@
 """A character sheet of any game on its way in: a new character, or one who is here already."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.command import Command
+from ledger.errors import Refusal
+from ledger.importers.completing import completed, form_key
 from ledger.importers.intake import Row
-from ledger.importers.report import Difference, Finding, SheetFate, SheetField, SheetReport
+from ledger.importers.origins import digest
+from ledger.importers.report import Difference, Finding, SheetFate, SheetField, SheetForm, SheetReport
 from ledger.model.state import CHARACTER
 from ledger.names import key, listed
 
@@ -22,7 +25,13 @@ class IncomingSheet(ABC):
     """What a reader made of one character. Each game says how that becomes commands."""
 
     name: str = ""
+    # What was taken although the file does not say so, such as "the name, from line 1".
+    guesses: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    # Why it cannot be stored until a person has finished it.
+    faults: list[str] = field(default_factory=list)
+    # The character's part of the file, in pieces that are placed as `unread` is.
+    source: Callable[[], Iterable[Finding]] | None = None
     # The lines, cells and keys that went into no field.
     unread: list[Finding] = field(default_factory=list)
 
@@ -62,11 +71,19 @@ def bring_sheet(row: Row, sheet: IncomingSheet, *identity: object) -> tuple[str,
     """
     intake, options = row.intake, row.intake.options
     name, fields = options.name_for(sheet.name), _fields(sheet.sections())
-    who = _known(row, name, sheet, identity)
-    differences = list(_differences(sheet, intake.state, who)) if who else []
+    reading = digest([field for field in fields if field.section != OPENING])
+    who, overruled = _known(row, name, sheet, identity)
+    by_hand = None if who else _offer_form(row, name, sheet, reading)
+    # The file says nothing that a person has not already ruled on.
+    settled = bool(by_hand) or overruled == reading
+    if sheet.faults and not settled:
+        raise Refusal("; ".join(sheet.faults) + (f" for {sheet.name}" if sheet.name else ""))
+    differences = list(_differences(sheet, intake.state, who)) if who and not settled else []
     outcome: SheetFate
     if not who:
-        receipt = row.execute(sheet.add(row.free_name(name), options.npc))
+        if by_hand:
+            row.overrule(reading)
+        receipt = row.execute(by_hand or sheet.add(row.free_name(name), options.npc))
         who, outcome = next(iter(receipt.entry.names)), "added"
     elif not differences:
         outcome = "same"
@@ -84,8 +101,13 @@ def bring_sheet(row: Row, sheet: IncomingSheet, *identity: object) -> tuple[str,
         )
     if outcome in ("same", "differs"):
         intake.report.known += 1
-    for doubt in sheet.doubts:
-        row.warn(doubt)
+    if settled:
+        fields = _fields(sheet.sections_here(intake.state, who))
+    else:
+        for doubt in sheet.doubts:
+            row.warn(doubt)
+        if sheet.guesses and outcome != "same":
+            intake.explain(f"Guessed for {intake.state.name_of(who)}: {'; '.join(sheet.guesses)}.")
     intake.claimed.add(who)
     intake.report.sheets.append(
         SheetReport(row.where, intake.state.name_of(who), outcome, fields, differences, sheet.unread)
@@ -96,21 +118,46 @@ def bring_sheet(row: Row, sheet: IncomingSheet, *identity: object) -> tuple[str,
     return who, outcome == "added"
 
 
-def _known(row: Row, name: str, sheet: IncomingSheet, identity: tuple[object, ...]) -> str:
-    """Who the sheet is: whoever came from it before, or else has its name. Nobody is two rows of one file."""
+def _offer_form(row: Row, name: str, sheet: IncomingSheet, reading: str) -> Command | None:
+    """The command that a person made of it, if they changed it."""
+    intake = row.intake
+    if intake.options.completed is None:
+        return None
+    values = sheet.add("Unnamed", intake.options.npc).model_dump(exclude_defaults=True) | {"name": name}
+    source = sheet.source or (lambda: (Finding("", line) for line in _in_lines(sheet.sections())))
+    checks = [*(f"guessed {guess}" for guess in sheet.guesses), *sheet.doubts]
+    key = form_key(intake, row.where, reading)
+    intake.report.forms.append(
+        SheetForm(key, intake.report.file, row.where, values, source, sheet.unread, checks)
+    )
+    return completed(intake, key)
+
+
+def _in_lines(sections: Sections) -> Iterator[str]:
+    for section, values in sections.items():
+        if values:
+            yield f"{section}:"
+        yield from (f"  {label} {value}" for label, value in values.items())
+
+
+def _known(row: Row, name: str, sheet: IncomingSheet, identity: tuple[object, ...]) -> tuple[str, str]:
+    """Who the sheet is, and which reading of it was overruled.
+
+    It is whoever came from it before, or else has its name. Nobody is two rows of one file.
+    """
     intake = row.intake
     marks: list[tuple[object, ...]] = [identity] if identity else [("character", key(name), sheet.content())]
     if name and not identity:
         marks.append(("character", key(name)))
     # Every mark is looked up, since that counts its repeats. The last becomes the origin of a new entry.
-    earlier = [row.who for mark in marks if row.came_before(*mark)]
+    earlier = [(row.who, row.overruled) for mark in marks if row.came_before(*mark)]
     namesake = intake.resolver.exactly(name, CHARACTER) if name else None
     if namesake and not intake.state.roster[namesake].retired:
-        earlier.append(namesake)
-    who = next((found for found in earlier if found not in intake.claimed), "")
+        earlier.append((namesake, ""))
+    who, overruled = next((found for found in earlier if found[0] not in intake.claimed), ("", ""))
     if not who:
         row.start_afresh()
-    return who
+    return who, overruled
 
 
 def _fields(sections: Sections) -> list[SheetField]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, chosen
@@ -12,6 +13,7 @@ from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Format, Intake, Source, bring_sheet
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import json_documents, members
+from ledger.importers.files.keys import outline
 
 # Most stat blocks happen to be YAML too. Under another file name, it takes a program's keys to tell.
 _YAML_KEY = re.compile(
@@ -132,7 +134,7 @@ def _read(documents: list[Any], intake: Intake) -> None:
             intake.not_read(written(it.value), it.path)
     for found in chosen([it for it in contents if isinstance(it, Found)], _name, intake):
         with intake.row(found.path or "top level") as row:
-            reader = FieldReader(Sheet(intake.state, name=found.key))
+            reader = FieldReader(Sheet(intake.state, name=found.key, source=partial(outline, found.record)))
             reader.sheet.is_our_own = "open_roll" in found.record
             for key, value in found.record.items():
                 label = plain(key)

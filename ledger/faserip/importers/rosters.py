@@ -1,6 +1,7 @@
 """A table with a row for each character."""
 
 import re
+from functools import partial
 from typing import Any
 
 from ledger.advice import advise, retry
@@ -9,7 +10,7 @@ from ledger.faserip.importers.sheets import ABILITIES, FieldReader, Sheet, chose
 from ledger.faserip.importers.sheets.labels import LABELS, LISTS, role_of
 from ledger.faserip.importers.sheets.values import is_blank
 from ledger.faserip.importers.text.stats import seven_ranks
-from ledger.importers import Format, Intake, Source, bring_sheet
+from ledger.importers import Finding, Format, Intake, Source, bring_sheet
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
 from ledger.importers.files.tables import FileTable, Layout, TableRow, is_total
@@ -55,7 +56,13 @@ def read(source: Source, intake: Intake) -> None:
     for row in chosen(rows, _name, intake):
         with intake.row(row.where) as incoming:
             table.check_width(row)
-            bring_sheet(incoming, _sheet(table, roles, row, FieldReader(Sheet(intake.state))))
+            sheet = Sheet(intake.state, source=partial(_cells, table.header, row))
+            bring_sheet(incoming, _sheet(table, roles, row, FieldReader(sheet)))
+
+
+def _cells(header: list[str], row: TableRow) -> list[Finding]:
+    filled = ((place, label, cell) for place, label in enumerate(header) if (cell := row.at(place)))
+    return [Finding(f"column {at + 1}", f"{label}: {cell}".lstrip(": ")) for at, label, cell in filled]
 
 
 def _in_one_cell(table: FileTable) -> bool:

@@ -29,6 +29,16 @@ def _left_over(value: Any, known: list[list[str]], where: str) -> Iterator[Findi
         yield Finding(where, text)
 
 
+def outline(value: Any, where: str = "", indent: str = "") -> Iterator[Finding]:
+    """A document in indented lines, each under its path. A list adds no step."""
+    for name, inner in value.items() if isinstance(value, dict) else ((None, it) for it in value):
+        path, label = (where, "-") if name is None else (f"{where}.{plain(name)}", f"{plain(name)}:")
+        nested = isinstance(inner, dict | list)
+        yield Finding(path.removeprefix("."), f"{indent}{label} {'' if nested else plain(inner)}".rstrip())
+        if nested:
+            yield from outline(inner, path, indent + "  ")
+
+
 def described(value: Any) -> str:
     """A value in words, without its blanks and zeros. A thing that has a name goes by it."""
     if isinstance(value, dict):

@@ -35,6 +35,8 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a sheet that differs from the one in the campaign is applied as an edit.
     update: bool = False
+    # Where forms can be shown: the values of those that a person changed, by the key of each.
+    completed: Mapping[str, Mapping[str, Any]] | None = None
 
     def name_for(self, stated: str) -> str:
         """`character` names a sheet, unless it is only the beginning of the name that the sheet states."""

@@ -148,6 +148,8 @@ class _Actor:
 
     def _restore_endurance(self, sheet: Sheet) -> int:
         """Foundry lowers the Endurance of the dying on the sheet itself. Returns the ranks lost."""
+        if sheet.faults:
+            return 0
         ladder = sheet.campaign.ladder
         # msh-faserip keeps it on the actor or on one of its effects.
         kept = (dig(holder, f"{_FLAGS}.originalEndurance") for holder in (self.actor, *self._effects()))

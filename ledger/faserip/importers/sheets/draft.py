@@ -11,6 +11,7 @@ from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.rolls.stunts import AddStunt
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Rating
 from ledger.importers import OPENING, Difference, IncomingSheet, Sections
+from ledger.importers.completing import UNREAD
 from ledger.importers.files.cells import plain
 from ledger.names import key, same
 
@@ -86,7 +87,7 @@ class Draft(IncomingSheet):
         figures = (name for name in (RESOURCES, POPULARITY) if name in self.traits)
         return {
             "Character": {label: text for label, text in texts.items() if text},
-            "Abilities": {name: self.traits[name] for name in ABILITIES},
+            "Abilities": {name: self.traits[name] for name in ABILITIES if name in self.traits},
             "Figures": {name: self.traits[name] for name in figures},
             "Powers": {name: self._shown("powers", name, number) for name, number in self.powers.items()},
             "Talents": {name: self._shown("talents", name) for name in self.talents},
@@ -154,7 +155,7 @@ class Draft(IncomingSheet):
         """The fields that adding and editing share."""
         texts = {"player": self.player, "real_name": self.real_name, "ethos": self.ethos, "about": self.about}
         return {
-            "stats": " ".join(str(self.traits[ability]) for ability in ABILITIES),
+            "stats": " ".join(str(self.traits.get(ability, UNREAD)) for ability in ABILITIES),
             "resources": str(self.traits[RESOURCES]) if RESOURCES in self.traits else None,
             "popularity": self.traits.get(POPULARITY),
             "power": [self._typed("powers", name, number) for name, number in self.powers.items()],

@@ -11,6 +11,7 @@ from ledger.faserip.importers.sheets.sheet import Sheet
 from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
 from ledger.faserip.importers.spelling import is_name, is_nothing, rank_in
 from ledger.faserip.state import MENTAL, PHYSICAL
+from ledger.importers import Finding
 from ledger.importers.files.cells import number_in, plain
 from ledger.importers.files.tables import heading
 
@@ -77,10 +78,12 @@ class FieldReader:
             self._state(role, label, written(value), where)
 
     def finish(self) -> Sheet:
-        """Refuses a sheet whose abilities cannot all be read."""
         sheet, stated = self.sheet, self._stated
         self._read_names()
         sheet.read_abilities({it: stated[it].text for it in ABILITIES if it in stated})
+        for role in ABILITIES:
+            if role in stated and role.capitalize() not in sheet.traits:
+                sheet.unread.append(Finding(stated[role].where, stated[role].text))
         for role in ("resources", "popularity"):
             if role in stated:
                 sheet.read_figure(role, stated[role].text, stated[role].where)
@@ -90,8 +93,11 @@ class FieldReader:
         # A figure that says what it is comes before a bare "Health" or "Karma".
         for role in sorted(filter(filled.get, balances.ROLES), key=lambda role: role in _PARTS):
             label, text, where = filled[role]
+            if sheet.faults:
+                # Without the sums, a full figure cannot be told from a current one.
+                sheet.unread.append(Finding(where, f"{label}: {text}"))
             # H and K stand beside F, A, S, E, R, I and P for the sums, so one that differs is only stale.
-            if len(label) == 1 and "/" not in text:
+            elif len(label) == 1 and "/" not in text:
                 sheet.read_figure(role, text)
             else:
                 balances.read_balance(sheet, role, text, where)
@@ -186,7 +192,7 @@ class FieldReader:
 
     def _read_wounds(self) -> None:
         sheet, ladder = self.sheet, self.sheet.campaign.ladder
-        if self._lowered is not None:
+        if self._lowered is not None and not sheet.faults:
             place = ladder.of(self._lowered).place
             lost = ladder.of(sheet.traits["Endurance"]).place - place
             if lost > 0 and place > 0:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ledger.errors import Refusal
 from ledger.faserip import state
 from ledger.faserip.importers.sheets.draft import Draft
 from ledger.faserip.importers.spelling import (
@@ -39,7 +38,7 @@ class Sheet(Draft):
         return self.total(state.PHYSICAL)
 
     def total(self, abilities: Iterable[str]) -> int:
-        return sum(self.traits[ability] for ability in abilities)
+        return sum(self.traits.get(ability, 0) for ability in abilities)
 
     def describe(self, text: str) -> None:
         """Keep words that no field holds. A line that gave several fields is kept once."""
@@ -62,19 +61,16 @@ class Sheet(Draft):
             self.describe(finding.text)
 
     def read_abilities(self, cells: Mapping[str, str]) -> None:
-        faults = []
         for ability in state.ABILITIES:
             text = cells.get(ability.lower(), "")
             if not (reading := self.rank(ability, text)):
-                faults.append(f"{ability} {quoted(text)} is not a rank" if text else f"{ability} is missing")
+                fault = f"{quoted(text)} is not a rank" if text else "is missing"
+                self.faults.append(f"{ability} {fault}")
                 continue
             self.traits[ability] = reading.number
             if reading.rest:
                 self.leave(f"{ability}: {text}")
                 self.doubts.append(f"{ability} {quoted(text)} is taken as {reading.number}")
-        if faults:
-            whose = f" for {self.name}" if self.name else ""
-            raise Refusal("; ".join(faults) + whose)
 
     def read_figure(self, figure: str, text: str, where: str = "") -> None:
         """Resources or Popularity, of which the first of two is the hero's. Or a total to check: Health or Karma."""
