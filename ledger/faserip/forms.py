@@ -21,6 +21,11 @@ def find_form(state: Faserip, text: str, field: str = "") -> str:
     return pick(text, forms, "attack", field)
 
 
+def read_kind(state: Faserip, text: str) -> str:
+    """A kind of damage: a form by its own spelling, and any other word in lower case."""
+    return same(text.replace(" ", "-"), state.family("attacks")) or key(text)
+
+
 def color_to_hit(state: Faserip, form: str) -> str:
     return next((color for color in COLORS[1:] if result_of(state, form, color) != MISS), COLORS[-1])
 

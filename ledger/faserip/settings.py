@@ -63,6 +63,13 @@ _FIGHTS = {
     "armor.effects_when_equal": Setting(
         "Slam, stun and kill also follow a blow that armor exactly stops", bool, before=False
     ),
+    "armor.field_fails": Setting(
+        "A force field stops at most its number in one turn, and is then down", bool, before=False
+    ),
+    "forms.charges": Setting(
+        "Forms that deal the attacker's armor if that is more, and rebound from the target's", list, before=[]
+    ),
+    "health.thrown_edge": Setting("A thrown edge can count as edged for a Kill check", bool, before=True),
     "slam.results": Setting(
         "A Slam check's results, from white to red",
         list,
@@ -148,6 +155,31 @@ SETTINGS = Settings(
             "A deed such as killing costs the evil nothing", bool, before=False
         ),
         "victory.sums": Setting("A victory over a group is worth the sum of its members", bool, before=False),
+        "victory.talents": Setting(
+            "A talent that helps a foe's highest trait raises the award a column", bool, before=False
+        ),
+        "karma.copies_start": Setting(
+            "Where starting Karma is given once, a copy of a sheet gets it too", bool, before=False
+        ),
+        "feats.automatic": Setting(
+            "A roll against a far lower intensity succeeds on any die", bool, before=False
+        ),
+        "feats.automatic_from": Setting(
+            "A far lower intensity is at least this many columns lower", least=1, before=3
+        ),
+        "feats.impossible": Setting("A roll against a far higher intensity is refused", bool, before=False),
+        "feats.impossible_from": Setting(
+            "A far higher intensity is at least this many columns higher", least=1, before=2
+        ),
+        **{
+            f"popularity.{name}": Setting(f"Popularity that is offered {what}; 0 for none", before=0)
+            for name, what in (
+                ("victory", "for beating a foe who is no minion"),
+                ("rescue", "for a rescue"),
+                ("charity", "for a donation, a good deed or an appearance"),
+                ("public_defeat", "as a loss for a public defeat"),
+            )
+        },
         "victory.shifts": Setting("A foe's other high traits raise the award", bool),
         "victory.least": Setting("A foe whose highest number is below this is worth nothing"),
         "health.when_down": Setting(
@@ -198,6 +230,8 @@ SETTINGS = Settings(
         "buy.contact_rate": Setting("Added for each point of the contact's Resources"),
         "buy.power": Setting("Price of a new power; 0 leaves it to the Judge"),
         "buy.power_rate": Setting("Added for each point of the new power"),
+        "buy.gear_free_from": Setting("Ranks below one's Resources from which gear needs no roll", before=3),
+        "buy.gear_days": Setting("Game days between one's Resources rolls for gear", before=7),
         "charity.least": Setting("Gained for a donation or good deed that needs no roll"),
         "charity.appearance_most": Setting("The most that an appearance gains; 0 for no limit"),
         "charity.appearance_weekly": Setting(

@@ -11,7 +11,7 @@ from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_alive, check_conscious, check_in_play
 from ledger.faserip.fight_state import ATTACK, AttackTerms
-from ledger.faserip.fights.armor import armor_against
+from ledger.faserip.fights.armor import cover_against
 from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land
 from ledger.faserip.fights.defenses import dodge_against
 from ledger.faserip.fights.joining import engage
@@ -151,7 +151,8 @@ def target_among(state: Faserip, named: tuple[str, ...]) -> str | None:
 
 def _quote_the_hit(decision: Decision[Faserip], target: str, means: Means) -> None:
     state = decision.state
-    if means.damage and (armor := armor_against(state, target, means.form)):
+    armor = cover_against(state, target, means.form, means.kind, means.mental).armor
+    if means.damage and armor:
         through = max(0, means.damage - armor)
         decision.quote(
             f"A hit deals {decision.name(target)} {through} ({means.damage} less {armor} armor)",

@@ -2,16 +2,19 @@
 
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import AttackTerms, Unfinished
-from ledger.faserip.fights.armor import armor_against
+from ledger.faserip.fights.armor import cover_against
 from ledger.faserip.fights.joining import current_fight
 from ledger.faserip.forms import KILL, MISS, SLAM, STUN
 from ledger.faserip.health.checks import Deferral
+from ledger.faserip.health.dying import targets_mind
 from ledger.faserip.health.harm import Blow, take_blow
 from ledger.faserip.rolls.feats import Boost, SettledFeat
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
 from ledger.names import Names
 from ledger.spans import say, term
+
+THROWN_EDGE = "throwing-edged"
 
 
 class Aimed(Personal):
@@ -96,10 +99,24 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, 
         return
     is_down_minion = state.roster[target].minion and not state.is_up(target)
     checked = (KILL,) if is_down_minion else (KILL, STUN, SLAM)
+    stakes, boost = outcome.stakes, Boost(at_once=at_once)
+    armor, field = cover_against(state, target, form, stakes.kind, stakes.mental)
     blow = Blow(
-        outcome.stakes.amount,
-        armor_against(state, target, form),
+        stakes.amount,
+        armor,
         result if result in checked else "",
-        edged=form in state.words("forms.edged"),
+        is_edged(state, form),
+        targets_mind(state, stakes.mental),
+        field=field,
     )
-    take_blow(decision, target, blow, lambda: Boost(at_once=at_once), deferral)
+    take_blow(decision, target, blow, lambda: boost, deferral)
+    # A charger whom an earlier target's armor has felled is already facing a check.
+    if armor and form in state.words("forms.charges") and state.heroes[outcome.who].body.points:
+        own = cover_against(state, outcome.who, form)
+        rebound = Blow(min(armor, stakes.amount), own.armor, field=own.field, rebound_from=target)
+        take_blow(decision, outcome.who, rebound, lambda: boost, deferral)
+
+
+def is_edged(state: Faserip, form: str) -> bool:
+    """Whether a Kill check against this form is the harder one."""
+    return form in state.words("forms.edged") and (form != THROWN_EDGE or state.rules["health.thrown_edge"])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.fight_state import AttackTerms
+from ledger.faserip.fights.weapons import damage_with
 from ledger.faserip.forms import BARE_HANDS, BLOCKING, DODGING, ability_for, find_form
 from ledger.faserip.state import Attack, Faserip
 from ledger.faserip.traits import read_rating
@@ -81,11 +82,14 @@ def _damage(state: Faserip, who: str, name: str, form: str, given: str | None) -
     if name in hero.attacks:
         if (own := hero.damage_of(name)) is not None:
             return own
+        if (material := hero.attacks[name].material) is not None:
+            return damage_with(state, hero, form, material)
     elif name in hero.ranked:
         return hero.rated(name)
     for ability in ("Strength", "Endurance"):
         if form in state.words(f"forms.deals_{ability.lower()}"):
-            return hero.current(ability)
+            charges = form in state.words("forms.charges")
+            return max(hero.current(ability), hero.rated(hero.armor) if charges else 0)
     alike = [
         retry(attack=it).labelled(it) for it in hero.attacks if not name and hero.attacks[it].form == form
     ]

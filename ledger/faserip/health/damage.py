@@ -9,7 +9,7 @@ from ledger.command import Command, Past
 from ledger.common.clock import parse_duration
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_alive
-from ledger.faserip.forms import KILL, SLAM, STUN
+from ledger.faserip.forms import KILL, SLAM, STUN, read_kind
 from ledger.faserip.health.checks import Deferral, may_declare
 from ledger.faserip.health.dying import (
     MentalOpt,
@@ -19,7 +19,7 @@ from ledger.faserip.health.dying import (
     targets_mind,
     wake,
 )
-from ledger.faserip.health.harm import Blow, take_blow
+from ledger.faserip.health.harm import Blow, protection_against, take_blow
 from ledger.faserip.health.wounds import Died, DyingBegan, HealthRegained, KnockedOut
 from ledger.faserip.ranks import is_rank, named_rank
 from ledger.faserip.rolls.feats import Rolling
@@ -55,6 +55,11 @@ class Damage(Rolling):
     mental: MentalOpt = False
     edged: Annotated[bool, opt("Edged or shooting damage, which some rules make deadlier.")] = False
     armor: Annotated[Label | None, opt("Subtract this number first.", "RANK|POWER", refers="power")] = None
+    kind: Annotated[
+        Label | None,
+        opt("A form, or a word such as fire. The sheet's protection against it counts as armor.", "KIND"),
+        Wording("Kind of damage", example="fire"),
+    ] = None
     kill: Annotated[bool, opt("A Kill result: a Kill check at any Health.")] = False
     stun: Annotated[bool, opt("A Stun result: an Endurance roll to stay awake.")] = False
     ranks: Annotated[
@@ -94,9 +99,9 @@ class Damage(Rolling):
                 field=given[0],
             )
         result = next((name for name in given if name != "ranks"), "")
-        blow = Blow(
-            self._amount(state), self._armor(decision, who), result, self.edged, mental, self.ranks or 0
-        )
+        kinds = (read_kind(state, self.kind or ""), "mental" if self.mental else "")
+        armor = max(self._armor(decision, who), protection_against(state.heroes[who], *kinds))
+        blow = Blow(self._amount(state), armor, result, self.edged, mental, self.ranks or 0)
         deferral = Deferral.UNLESS_GIVEN if self.defer else Deferral.NEVER
         take_blow(decision, who, blow, lambda: self.boost(decision), deferral)
 

@@ -9,12 +9,15 @@ from ledger.faserip.health.checks import Deferral, call_for
 from ledger.faserip.health.dying import lose_rank
 from ledger.faserip.health.wounds import DamageTaken, Died, KnockedOut, RankLost, WentInsane
 from ledger.faserip.rolls.feats import Boost
-from ledger.faserip.state import DEAD, DYING, WELL, Faserip
+from ledger.faserip.state import DEAD, DYING, WELL, Faserip, Hero
 from ledger.model.decision import Decision
 
 
 class Blow(NamedTuple):
-    """`result` is kill, stun, slam or empty. `ranks` are those of Endurance that it takes, as poison does."""
+    """`result` is kill, stun, slam or empty. `ranks` are those of Endurance that it takes, as poison does.
+
+    `field` is the part of `armor` that wears a force field down. `rebound_from` is whom its victim charged.
+    """
 
     damage: int
     armor: int = 0
@@ -22,6 +25,14 @@ class Blow(NamedTuple):
     edged: bool = False
     mental: bool = False
     ranks: int = 0
+    field: int = 0
+    rebound_from: str = ""
+
+
+def protection_against(hero: Hero, *kinds: str) -> int:
+    """The best of the traits that protect against any of these forms or kinds (F15)."""
+    numbers = (hero.rated(trait) for trait, stops in hero.protections.items() if set(stops) & set(kinds))
+    return max(numbers, default=0)
 
 
 def take_blow(
@@ -31,17 +42,18 @@ def take_blow(
     state = decision.state
     track = state.heroes[who].track(blow.mental)
     was_down = not track.points
+    is_sanity = blow.mental and state.word("health.mental") == "sanity"
     if blow.damage:
         _take_health(decision, who, blow)
         if blow.armor >= blow.damage:
-            jars = blow.armor == blow.damage and state.rules["armor.effects_when_equal"]
+            jars = blow.armor == blow.damage and state.rules["armor.effects_when_equal"] and not is_sanity
             if jars and track.condition != DYING and (check := _check_for_result(blow, was_down)):
                 call_for(decision, who, check, declared(), deferral)
             return
     for _ in range(blow.ranks):
         if track.condition != DEAD:
             lose_rank(decision, who, blow.mental)
-    if blow.mental and state.word("health.mental") == "sanity":
+    if is_sanity:
         if not track.points and track.condition == WELL:
             decision.emit(WentInsane(who=who, mental=True))
     elif blow.damage and track.condition not in (DEAD, DYING):
@@ -68,7 +80,8 @@ def _take_health(decision: Decision[Faserip], who: str, blow: Blow) -> None:
     track, through = hero.track(blow.mental), max(0, blow.damage - blow.armor)
     below = through and not track.points and _has_negative_health(decision.state, blow.mental)
     negative = min(through, hero.maximum() - track.negative_lost) if below else 0
-    points = min(through, track.points)
+    points, strain = min(through, track.points), min(blow.damage, blow.field)
+    spent = decision.state.strain_of(who) + strain >= hero.rated(hero.force_field)
     decision.emit(
         DamageTaken(
             who=who,
@@ -77,6 +90,9 @@ def _take_health(decision: Decision[Faserip], who: str, blow: Blow) -> None:
             armor=blow.armor,
             points=points,
             negative=negative,
+            strain=strain,
+            field_down=strain > 0 and spent,
+            rebound_from=blow.rebound_from,
         )
     )
     if below and track.negative_lost >= hero.maximum():

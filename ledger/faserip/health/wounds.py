@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from ledger.common.clock import DAY, span
 from ledger.event import Event, Hidden, Personal
-from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip, Track, stamina
+from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip, Strain, Track, stamina
 from ledger.names import Names
 
 
@@ -28,17 +28,26 @@ class Relief(Wound):
 
 
 class DamageTaken(Harm):
-    """`points` and `negative` are what it cost, after armor and as far as there was any to lose."""
+    """`points` and `negative` are what it cost, after armor and as far as there was any to lose.
+
+    `strain` is what a force field stopped. `rebound_from` is the one whose armor turned a charge back.
+    """
 
     kind = "damage_taken"
+    parties = ("who", "rebound_from")
     in_scene = True
 
     damage: int
     armor: int = 0
     points: int = 0
     negative: int = 0
+    strain: int = 0
+    field_down: bool = False
+    rebound_from: str = ""
 
     def apply(self, state: Faserip) -> None:
+        if self.strain:
+            state.heroes[self.who].strain = Strain(state.clock, state.strain_of(self.who) + self.strain)
         if self.damage > self.armor:
             track = self.track(state)
             track.points -= self.points
@@ -46,15 +55,22 @@ class DamageTaken(Harm):
             track.healing_since = track.hurt_at = state.clock
 
     def tell(self, names: Names) -> str:
+        source = f" that rebounds from {names[self.rebound_from]}" if self.rebound_from else ""
+        down = ", and the force field is down for this turn" if self.field_down else ""
         if self.armor >= self.damage:
-            return f"{names[self.who]}'s armor stops all {self.damage} damage"
+            return f"{names[self.who]}'s armor stops all {self.damage} damage{source}{down}"
         stopped = f" ({self.damage} less {self.armor} armor)" if self.armor else ""
         damage = "mental damage" if self.mental else "damage"
-        return f"{names[self.who]} takes {self.damage - self.armor} {damage}{stopped}"
+        return f"{names[self.who]} takes {self.damage - self.armor} {damage}{source}{stopped}{down}"
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
+        if self.rebound_from and hidden(self.rebound_from):
+            # Its size is that NPC's armor, so a hero learns only what they felt.
+            felt = 0 if hidden(self.who) else max(0, self.damage - self.armor)
+            return self.model_copy(update={"damage": felt, "armor": 0, "strain": 0}) if felt else None
         # The blow is seen. What it cost would give away an NPC's Health and armor.
-        return self.model_copy(update={"armor": 0, "points": 0, "negative": 0}) if hidden(self.who) else self
+        unseen = {"armor": 0, "points": 0, "negative": 0, "strain": 0, "field_down": False}
+        return self.model_copy(update=unseen) if hidden(self.who) else self
 
 
 class HealthRegained(Relief):
