@@ -12,7 +12,7 @@ from ledger.importers.files.cells import quoted
 from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
 from ledger.importers.own_files import refuse_own_file
-from ledger.importers.report import BadRows, FileReport, Finding, ImportReport
+from ledger.importers.report import BadRows, FileReport, Finding, ImportReport, InDoubt
 from ledger.names import listed
 from ledger.spans import FieldName, say
 from ledger.system import System, load_system, system_names
@@ -39,7 +39,8 @@ def import_files(
     remarks: Mapping[str, Any] | None = None,
     also: Sequence[Format] = (),
 ) -> ImportReport:
-    """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped.
+    """Raises `BadRows`, which holds the report, if any row is bad and may not be skipped, or else
+    `InDoubt` if a question is open.
 
     The formats in `also` are tried before the game's own.
     """
@@ -59,6 +60,9 @@ def import_files(
         report.entries = batch.entries
         if held_up:
             raise BadRows(report)
+        attended = any(source.options.attended for source in sources)
+        if doubts := [doubt for file in report.files for doubt in file.open_doubts(attended)]:
+            raise InDoubt(report, doubts)
     return report
 
 

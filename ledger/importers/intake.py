@@ -1,8 +1,8 @@
 """Where a format hands in its rows."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,15 +10,17 @@ from ledger import progress
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.lists import with_items_whole
+from ledger.entry import Entry
 from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
-from ledger.importers.files.cells import plain
+from ledger.importers.doubts import Doubt
+from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.source import Options
 from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
 from ledger.model.resolver import NameResolver
-from ledger.names import RESERVED, key
+from ledger.names import RESERVED, key, listed
 from ledger.spans import FieldName, say
 from ledger.telling import in_one_line
 
@@ -35,6 +37,8 @@ class Batch:
         self.state = past.state
         self.origins = Origins(past)
         self.entries = range(past.number + 1, past.number + 1)
+        # Its entries so far, by whom they concern.
+        self.written: dict[str, list[Entry]] = defaultdict(list)
         self._remarks = {name: value for name, value in remarks.items() if value}
 
     def execute(self, command: Command, origin: str, note: str, **own: Any) -> Receipt:
@@ -57,6 +61,8 @@ class Batch:
         self.state = receipt.state
         self.entries = range(self.entries.start, receipt.entry.number + 1)
         self.origins.add(receipt.entry.imported_row, receipt.entry)
+        for who in receipt.entry.names:
+            self.written[who].append(receipt.entry)
         return receipt
 
 
@@ -103,6 +109,27 @@ class Intake:
     def reject(self, text: str, where: str) -> None:
         """Report a bad row."""
         self.report.bad.append(Finding(where, text))
+
+    def ask(self, doubt: Doubt) -> str:
+        """The answer, or "" while there is none. The import is then not stored, unless the doubt is optional."""
+        given = self.options.answers.get(doubt.id)
+        if given and given not in doubt.choices:
+            takes = listed(doubt.choices, "or")
+            raise Malformed(f"Question {doubt.id} is answered with {takes}, not {quoted(given)}.")
+        answer = given or next((usual for usual in self.options.usual if usual in doubt.choices), "")
+        self.report.doubts.append(doubt._replace(answer=answer))
+        return answer
+
+    def answer_to(self, id_: str, choices: Collection[str]) -> str:
+        """What a person said, unasked, about a row. An answer that has been acted on may no longer fit."""
+        given = self.options.answers.get(id_, "")
+        return given if given in choices else ""
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether this file cannot be stored as it is."""
+        report = self.report
+        return bool(report.open_doubts(self.options.attended) or (report.bad and not self.batch.skip_bad))
 
     @contextmanager
     def row(self, where: str) -> Iterator["Row"]:

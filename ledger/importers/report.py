@@ -6,10 +6,13 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 from ledger.advice import Advice, advise, retry
 from ledger.errors import Refusal
-from ledger.names import counted
+from ledger.importers.doubts import Doubt
+from ledger.names import counted, listed
 
 # What became of a sheet. One that `differs` is left as it is.
 SheetFate = Literal["added", "updated", "differs", "same"]
+LineState = Literal["new", "here", "changed", "struck", "doubt"]
+DOUBTS_LISTED = 20
 
 
 class ImportJson(TypedDict):
@@ -18,6 +21,9 @@ class ImportJson(TypedDict):
     added: int
     known: int
     updated: int
+    changed: int
+    struck: int
+    in_doubt: int
     skipped: int
     dry_run: bool
     # Each has the fields of a `FileReport`.
@@ -64,6 +70,25 @@ class SheetReport(NamedTuple):
     unread: list[Finding]
 
 
+class LineReport(NamedTuple):
+    """One row of a log, and what becomes of it. `choices` are the answers that its `id` takes."""
+
+    id: str
+    where: str
+    name: str
+    amount: int
+    reason: str
+    day: str
+    session: int | None
+    kind: str
+    state: LineState
+    # The entry that it is taken for, the amount there, and the entry that struck or overruled the row.
+    entry: int | None
+    ledger: int | None
+    by: int | None
+    choices: Mapping[str, str]
+
+
 class SheetForm(NamedTuple):
     """A new character as the `values` of `character add`, for a person to check against the `source`."""
 
@@ -80,7 +105,7 @@ class SheetForm(NamedTuple):
 
 @dataclass
 class FileReport:
-    """`added` counts the new rows, and `known` those that an earlier import brought in."""
+    """`added` counts the new rows, and `known` those that are here already."""
 
     file: str
     format: str
@@ -98,15 +123,27 @@ class FileReport:
     # What to do about the warnings.
     advice: list[Advice] = field(default_factory=list)
     forms: list[SheetForm] = field(default_factory=list)
+    lines: list[LineReport] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    # A log's headers, and the places of those that have each role.
+    header: list[str] = field(default_factory=list)
+    columns: Mapping[str, list[int]] = field(default_factory=dict)
+
+    def count(self, state: LineState) -> int:
+        return sum(line.state == state for line in self.lines)
+
+    def open_doubts(self, with_optional: bool = False) -> list[Doubt]:
+        return [doubt for doubt in self.doubts if not doubt.answer and (with_optional or not doubt.optional)]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            name: _as_json(value) for name, value in vars(self).items() if name not in ("advice", "forms")
-        }
+        return {name: _as_json(value) for name, value in vars(self).items() if name not in _NOT_JSON}
+
+
+_NOT_JSON = ("advice", "forms", "header", "columns")
 
 
 def _as_json(value: Any) -> Any:
-    if isinstance(value, Finding | SheetField | Difference | SheetReport):
+    if isinstance(value, Finding | SheetField | Difference | SheetReport | LineReport | Doubt):
         return {name: _as_json(inner) for name, inner in value._asdict().items()}
     return [_as_json(item) for item in value] if isinstance(value, list) else value
 
@@ -125,14 +162,43 @@ class ImportReport:
             "added": sum(file.added for file in self.files),
             "known": sum(file.known for file in self.files),
             "updated": sum(file.updated for file in self.files),
+            "changed": sum(file.count("changed") for file in self.files),
+            "struck": sum(file.count("struck") for file in self.files),
+            "in_doubt": sum(len(file.open_doubts()) for file in self.files),
             "skipped": sum(len(file.bad) for file in self.files),
             "dry_run": self.dry_run,
             "files": [file.as_json() for file in self.files],
         }
 
 
-class BadRows(Refusal):
-    """Some rows could not be read, so none was stored. `report` lists them."""
+class HeldUp(Refusal):
+    """The files were read, and nothing was stored. `report` says why."""
+
+    report: ImportReport
+
+
+class InDoubt(HeldUp):
+    """A person must answer the `doubts` first."""
+
+    def __init__(self, report: ImportReport, doubts: list[Doubt]) -> None:
+        lines = [f"The import has {counted(len(doubts), 'question')}:"]
+        for doubt in doubts[:DOUBTS_LISTED]:
+            choices = listed((f"{answer} ({label})" for answer, label in doubt.choices.items()), "or")
+            lines += [f"  {doubt.id}, {doubt}", f"    {choices}"]
+        if len(doubts) > DOUBTS_LISTED:
+            lines.append("  and more, which a dry run lists")
+        likeliest = {doubt.id: next(iter(doubt.choices)) for doubt in doubts[:DOUBTS_LISTED]}
+        each = retry(answers=tuple(f"{id_}={answer}" for id_, answer in likeliest.items()))
+        advice = [advise("Answer each", each)]
+        if len(doubts) > 1:
+            every = retry(answers=tuple(dict.fromkeys(likeliest.values())))
+            advice.append(advise("Or give one answer to all that take it", every))
+        super().__init__("\n".join(lines), "Nothing was stored.", *advice)
+        self.report, self.doubts = report, doubts
+
+
+class BadRows(HeldUp):
+    """Some rows could not be read."""
 
     def __init__(self, report: ImportReport) -> None:
         lines = []

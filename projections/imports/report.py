@@ -4,8 +4,17 @@ from collections.abc import Iterator
 
 from ledger import importers
 from ledger.advice import retry, suggest
-from ledger.importers.report import FileReport, Finding, ImportJson, SelfPlaced, SheetField, SheetReport
-from ledger.names import counted
+from ledger.importers.report import (
+    FileReport,
+    Finding,
+    ImportJson,
+    LineReport,
+    SelfPlaced,
+    SheetField,
+    SheetReport,
+)
+from ledger.names import counted, listed
+from ledger.spans import EntryLink, say
 from projections.document import Block, Facts, Heading, Lazy, Line, Report, Table
 
 # A dry run is for checking, so it shows every row that the report kept.
@@ -50,6 +59,14 @@ def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     yield from (Line(str(row), indented=True) for row in shown)
     if file.added - len(added) > len(shown):
         yield Line("and so on", "dim", indented=True)
+    for line in file.lines:
+        if line.state in ("changed", "struck") or line.by:
+            yield Line(say(f"{line.where}: {line.name}'s {line.amount:+,} ", outcome(line)), indented=True)
+    for doubt in file.open_doubts(with_optional=True):
+        choices = listed((f"{answer} ({label})" for answer, label in doubt.choices.items()), "or")
+        answers = tuple(retry(answers=(f"{doubt.id}={answer}",)) for answer in doubt.choices)
+        yield Line(f"Question {doubt.id}, {doubt}", "warn")
+        yield Line(f"Answer {choices}", indented=True, suggestions=answers[:1])
     yield from (Line(text, indented=True) for text in file.understood)
     yield from _unread(file.unread)
     yield from (Line(f"Warning: {warning}", "warn") for warning in file.warnings)
@@ -59,11 +76,31 @@ def _file(file: FileReport, dry_run: bool, failed: bool) -> Iterator[Block]:
     counts = [f"{counted(file.added, 'row')} {'to add' if dry_run else 'added'}"]
     if file.updated:
         counts.append(f"{file.updated:,} {'to update' if dry_run else 'updated'}")
+    if changed := file.count("changed"):
+        counts.append(f"{changed:,} {'to correct' if dry_run else 'corrected'}")
+    if struck := file.count("struck"):
+        counts.append(f"{struck:,} struck and left out")
+    if doubtful := file.count("doubt"):
+        counts.append(f"{doubtful:,} in doubt")
     if file.known:
         counts.append(f"{file.known:,} already here")
     if file.bad:
         counts.append(f"{len(file.bad):,} {'bad' if failed else 'skipped'}")
     yield Line(", ".join(counts) + ".")
+
+
+def outcome(line: LineReport) -> str:
+    """What becomes of a log's row that is not new. It follows the row's amount."""
+    if line.entry is None:
+        return "is counted as here already" if line.state == "here" else ""
+    entry = EntryLink(line.entry)
+    if line.state == "struck":
+        return say("was ", entry, ", which was struck by ", EntryLink(line.by or 0), ", so it stays out")
+    if line.state == "changed":
+        return say("corrects ", entry, f", which had {line.ledger:+,}")
+    if line.by and line.by != line.entry:
+        return say("is ", entry, f", which stays at {line.ledger:+,}, as ", EntryLink(line.by), " settled it")
+    return say("may be " if line.state == "doubt" else "is here already, as ", entry)
 
 
 def _sheets(sheets: list[SheetReport], dry_run: bool) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from ledger.command import Declaration
 from ledger.errors import Malformed
-from ledger.grammar import Count, opt
+from ledger.grammar import Count, Label, opt
 from ledger.spans import FieldName, say
 
 if TYPE_CHECKING:
@@ -45,12 +45,24 @@ class ImportOptions(FileReading):
     opening: Annotated[Count, opt("The Karma held before a log's first row.", "N")] = 0
     update: Annotated[bool, opt("Edit the sheets of characters who are already here to match.")] = False
     skip_bad: Annotated[bool, opt("Bring in the good rows, and list the bad.")] = False
+    answers: Annotated[
+        tuple[Label, ...],
+        opt(
+            "Answer a question of the import's. Without an ID, every question that takes that answer.",
+            "[ID=]ANSWER",
+            flag="--answer",
+            many=True,
+        ),
+    ] = ()
 
     def options(self) -> "Options":
+        parts = [text.lower().rpartition("=") for text in self.answers]
         return replace(
             super().options(),
             character=self.character,
             npc=self.npc,
             opening=self.opening,
             update=self.update,
+            answers={id_: answer for id_, _, answer in parts if id_},
+            usual=tuple(answer for id_, _, answer in parts if not id_),
         )

@@ -1,7 +1,9 @@
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 from cli.application.actors import default_author
 from cli.application.files.reading import ImportOptions
+from cli.terminal.questions import Unanswered
 from cli.terminal.script import ScriptShell
 from cli.terminal.shell import Shell
 from cli.tools.files.reading import opened, source_from
@@ -9,14 +11,19 @@ from cli.verbs.verb import Tool
 from ledger.common.remarks import Comments
 from ledger.errors import Refusal
 from ledger.grammar import arg, opt
-from projections.document import Report
+from ledger.names import key, listed
+from projections.document import Line, Report
+
+if TYPE_CHECKING:
+    from ledger.importers.doubts import Doubt
 
 
 class Import(Tool, ImportOptions, Comments):
     """Bring in characters and Karma logs from other programs, or the slips in a chat.
 
     The format is told from the content, and - is standard input. All of it is stored or none, and one undo
-    takes it back. Importing a file again adds only what is new. A jsonl export becomes a new campaign, at -f.
+    takes it back. A log is held against the books: only its new rows are added, a changed amount is corrected,
+    and what is in doubt is asked. A jsonl export becomes a new campaign, at -f.
     """
 
     verb = "import"
@@ -30,7 +37,8 @@ class Import(Tool, ImportOptions, Comments):
     def run(self, shell: Shell) -> Report:
         from cli.application.slips import SLIPS
         from ledger.copies.from_jsonl import is_export
-        from ledger.importers import BadRows, import_files
+        from ledger.importers import import_files
+        from ledger.importers.report import HeldUp, InDoubt
         from projections.imports.report import imported
 
         remarks = default_author() | self.fields_given(Comments.model_fields)
@@ -52,18 +60,51 @@ class Import(Tool, ImportOptions, Comments):
 
                     return import_whole_campaign(shell, file, start, stream, self.dry_run)
                 sources.append(source_from(file, stream, options, start))
-        try:
-            return imported(
-                import_files(
-                    shell.campaign,
-                    sources,
-                    dry_run=self.dry_run,
-                    skip_bad=self.skip_bad,
-                    remarks=remarks,
-                    also=[SLIPS],
+        asks = shell.interactive and not (shell.json or self.dry_run or "-" in self.files)
+        answers = dict(options.answers)
+        while True:
+            try:
+                for source in sources:
+                    source.options = replace(options, answers=answers, attended=asks)
+                return imported(
+                    import_files(
+                        shell.campaign,
+                        sources,
+                        dry_run=self.dry_run,
+                        skip_bad=self.skip_bad,
+                        remarks=remarks,
+                        also=[SLIPS],
+                    )
                 )
-            )
-        except BadRows as refusal:
-            if not self.dry_run:
-                raise
-            return imported(refusal.report, failure=refusal.summary)._replace(advice=refusal.advice)
+            except HeldUp as refusal:
+                if asks and isinstance(refusal, InDoubt):
+                    _ask_all(shell, refusal.doubts, answers)
+                elif self.dry_run:
+                    cause = "The import has questions." if isinstance(refusal, InDoubt) else refusal.summary
+                    return imported(refusal.report, failure=cause)._replace(advice=refusal.advice)
+                else:
+                    raise
+
+
+def _ask_all(shell: Shell, doubts: "list[Doubt]", answers: dict[str, str]) -> None:
+    try:
+        for place, doubt in enumerate(doubts):
+            if doubt.id not in answers:
+                answer, to_all = _ask(shell, doubt, more=place + 1 < len(doubts))
+                for other in doubts[place:] if to_all else [doubt]:
+                    if answer in other.choices:
+                        answers.setdefault(other.id, answer)
+    except (KeyboardInterrupt, EOFError):
+        raise Unanswered([f"--answer {id_}={answer}" for id_, answer in answers.items()]) from None
+
+
+def _ask(shell: Shell, doubt: "Doubt", more: bool) -> tuple[str, bool]:
+    """The answer, and whether it is for the later questions too."""
+    shell.out.blocks([Line(str(doubt), "strong")])
+    choices = listed((f"{label} ({answer})" for answer, label in doubt.choices.items()), "or")
+    while True:
+        words = key(shell.ask(f"{choices}?{' Add all to answer the rest alike.' * more}")).split()
+        said = [word for word in words if word != "all"]
+        if len(said) == 1 and (meant := [it for it in doubt.choices if it.startswith(said[0])]):
+            return meant[0], "all" in words
+        shell.say(f"Answer {listed(doubt.choices, 'or')}, or leave it with Ctrl-C.")

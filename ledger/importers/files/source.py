@@ -35,6 +35,11 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a sheet that differs from the one in the campaign is applied as an edit.
     update: bool = False
+    # Answers by the id of a question or a row. Any other question gets the first of the `usual` that it takes.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    usual: tuple[str, ...] = ()
+    # Whether someone is there to ask, so that a question which could be left open is put too.
+    attended: bool = False
     # Where forms can be shown: the values of those that a person changed, by the key of each.
     completed: Mapping[str, Mapping[str, Any]] | None = None
 
