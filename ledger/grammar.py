@@ -11,6 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 MOST = 1_000_000
 LONGEST_NAME = 100
 LONGEST_TEXT = 10_000
+# Where a form opens on an imported command, it holds the place of a value that could not be read.
+UNREAD = "?"
 # What a parameter `refers` to if it holds a whole command. On a line, that is a line in quotes.
 COMMAND = "command"
 

@@ -22,6 +22,12 @@ class Part(NamedTuple):
     otherwise: str = ""
     # What takes it back, once it is emptied on an item that had it. Without that, the item is made anew.
     cleared: str = ""
+
+    def choice_for(self, text: str) -> str:
+        """The value whose label ends with a number, as "Good 10" does with 10. Otherwise the text itself."""
+        found = (value for value, label in self.choices if text.isdecimal() and label.endswith(f" {text}"))
+        return next(found, text)
+
     # It is folded away while it is empty. Such parts come last.
     rare: bool = False
 

@@ -9,8 +9,6 @@ from ledger.importers.origins import digest
 from ledger.importers.report import Finding, SheetForm
 
 ADD = "character add"
-# In a form's values, it holds the place of one that could not be read.
-UNREAD = "?"
 LONGEST_TEXT_SHOWN = 200_000
 
 

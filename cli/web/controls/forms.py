@@ -4,6 +4,7 @@ A field that a line writes with syntax, such as Flight=Rm, becomes rows of plain
 """
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from cli.web.numbers import number_in
 from cli.web.pages.markup import render
 from ledger.common.lists import in_force, kept_whole
 from ledger.errors import Malformed
-from ledger.grammar import Param
+from ledger.grammar import UNREAD, Param
 from projections.view import View
 from projections.wording.secrets import unseen_on_sheet
 
@@ -55,7 +56,14 @@ class Widget(NamedTuple):
     removed: Sequence[int] = ()
 
 
-def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted: Posted) -> Markup:
+def form_html(
+    buttons: Buttons,
+    step: FormStep,
+    typed: Mapping[str, Any],
+    posted: Posted,
+    template: str = "table/form",
+    **around: Any,
+) -> Markup:
     """A submission is shown again from its values, which are `typed`, and from the parts that were `posted`."""
     view, whose = buttons.view, subjects(buttons.view, step.press.values)
     drawn = number_in(dict(posted), DRAWN) if posted else view.number
@@ -66,7 +74,7 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
         inputs.append(_holding(widget, present.get(field.param.name), posted))
     is_filled = any(not widget.field.usual and (any(widget.given) or widget.rows) for widget in inputs)
     return render(
-        "table/form",
+        template,
         step=step,
         summary=step.verb.summary + (" Only what you change is recorded." if present else ""),
         inputs=inputs,
@@ -75,6 +83,7 @@ def form_html(buttons: Buttons, step: FormStep, typed: Mapping[str, Any], posted
         prefix=PREFIX,
         number=view.number,
         drawn=present and drawn,
+        **around,
     )
 
 
@@ -151,6 +160,37 @@ def values_typed(verb: WriteVerb, typed: Posted) -> dict[str, Any]:
     return values
 
 
+def posted_for(view: View, step: FormStep, values: Mapping[str, Any]) -> Posted:
+    """The inputs that give these values, by which a form opens on a command that a program made."""
+    posted: list[tuple[str, str]] = []
+    for field in step.fields:
+        name, value = PREFIX + field.param.name, values.get(field.param.name)
+        if value is None or value is False:
+            continue
+        texts = list(map(str, value if isinstance(value, tuple) else (value,)))
+        if field.parts and (rows := _rows_of(field, field.parts.of(view, None), texts)):
+            posted += [
+                (f"{name}.{at}.{place}", text) for at, row in enumerate(rows) for place, text in row.items()
+            ]
+        elif field.param.items and view.state.rules.get("sheets.lists"):
+            posted.append((name, "\n".join(kept_whole(text, field.param.items) for text in texts)))
+        else:
+            posted.append((name, "\n".join(texts)))
+    return posted
+
+
+def _rows_of(field: FormField, parts: Sequence[Part], texts: Sequence[str]) -> list[Row]:
+    """The opposite of `_written`. There are none unless each text fits the parts."""
+    pattern = "".join(f"(?:{re.escape(part.written).replace(re.escape('{}'), '(.+?)')})?" for part in parts)
+    rows: list[Row] = []
+    for text in texts:
+        if not (found := re.fullmatch(pattern, " " * parts[0].written.startswith(" ") + text)):
+            return []
+        pieces = ((place, piece) for place, piece in enumerate(found.groups()) if piece not in (None, UNREAD))
+        rows.append({place: parts[place].choice_for(piece) for place, piece in pieces})
+    return rows if field.parts and field.parts.another else [dict(ChainMap(*map(dict, rows)))]
+
+
 def value_of(param: Param, texts: Sequence[str]) -> object:
     """A list is typed one item a line."""
     if param.many:
@@ -166,7 +206,8 @@ def _input(view: View, field: FormField, value: object, whose: Sequence[str], po
         parts = field.parts.of(view, next(iter(whose), None))
         rows = list(_rows_typed(PREFIX + param.name, posted).values())
         return Widget(field, "parts", given, parts=parts, rows=rows)
-    if param.switch or param.many:
+    # A one-line input would lose the line breaks.
+    if param.switch or param.many or any("\n" in text for text in given):
         return Widget(field, "switch" if param.switch else "lines", given)
     if (names := names_for(view, param)) is None:
         return Widget(field, "text", given, [(word, word) for word in suggestions_for(view, param, whose)])

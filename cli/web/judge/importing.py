@@ -1,6 +1,7 @@
 """Importing sheets and logs from the page: what was understood is shown before anything is stored."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -12,24 +13,38 @@ from starlette.responses import RedirectResponse, Response
 from cli.application.actors import default_author
 from cli.application.files.reading import ImportOptions
 from cli.application.slips import SLIPS
+from cli.web.controls.forms import Posted
 from cli.web.judge.host import Host
 from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
+from cli.web.judge.sheet_forms import SheetForms, completed_in
 from cli.web.judge.uploads import Upload, Uploads, is_upload, received, uploads_of
 from cli.web.pages.markup import render
 from cli.web.pages.renderer import Page
-from cli.web.server.forms import posted
+from cli.web.server.forms import posted_pairs
 from ledger.advice import TO_FILL, Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
 from ledger.importers import BadRows, ImportReport, Source, import_files, limits
+from ledger.importers.completing import Unrecognised
 from ledger.store.disk import DATABASE_MARK
 from projections.view import View
 
 # What the Judge has said about the files, as the address holds it. A column's role follows `COLUMN`.
 Answers = Mapping[str, str]
-ANSWERS = ("upload", "character", "npc", "opening", "encoding", "sheet", "date_format", "update", "skip_bad")
+ANSWERS = (
+    "upload",
+    "character",
+    "npc",
+    "opening",
+    "encoding",
+    "sheet",
+    "date_format",
+    "update",
+    "skip_bad",
+    "form",
+)
 COLUMN = "column."
 # A merge has a field for each of its questions.
 MOST_ANSWERS = 5000
@@ -65,7 +80,7 @@ class Importing:
                 return await to_thread.run_sync(self._show, uploads, answers, limiter=self._queue)
             if not is_upload(request):
                 return await to_thread.run_sync(
-                    self._act, uploads, await posted(request, MOST_ANSWERS), limiter=self._queue
+                    self._act, uploads, await posted_pairs(request, MOST_ANSWERS, True), limiter=self._queue
                 )
             async with received(request) as sent:
                 key = await to_thread.run_sync(uploads.hold, sent)
@@ -73,7 +88,8 @@ class Importing:
         except (Refusal, Malformed) as error:
             return await to_thread.run_sync(self._show, uploads, {}, plain_lines(error))
 
-    def _act(self, uploads: Uploads, typed: Mapping[str, str]) -> Response:
+    def _act(self, uploads: Uploads, posted: Posted) -> Response:
+        typed = {name: text for name, text in posted if text}
         answers = _answers(typed)
         with self._acting, self.host.pool.borrowed() as campaign:
             upload = uploads.find(answers.get("upload", ""), campaign)
@@ -86,14 +102,23 @@ class Importing:
                 if stored:
                     upload.undo(campaign, stored["entry"], Refusal(late, "Strike it in the log."))
             elif not stored:
-                if typed.get("seal") != campaign.history().seal:
+                try:
+                    SheetForms(campaign, upload).keep(posted)
+                except Malformed as error:
+                    shown = {**answers, "form": typed.get("key", "")}
+                    return self._preview(campaign, upload, shown, plain_lines(error), posted)
+                if "seal" not in typed:
+                    return RedirectResponse(_address(answers), 303)
+                if typed["seal"] != campaign.history().seal:
                     changed = (
                         "The campaign has changed since you looked, so nothing was stored yet. Look again."
                     )
                     return self._preview(campaign, upload, answers, [changed])
-                upload.note(
-                    "stored", _import(campaign, upload, answers, dry_run=False).as_json() | {"files": []}
-                )
+                try:
+                    report = _import(campaign, upload, answers, dry_run=False)
+                except (Refusal, Malformed):
+                    return self._preview(campaign, upload, answers, ["Nothing was stored."])
+                upload.note("stored", report.as_json() | {"files": []})
         return RedirectResponse(_address(answers), 303)
 
     def _show(self, uploads: Uploads, answers: Answers, fault: list[str] | None = None) -> Response:
@@ -117,17 +142,23 @@ class Importing:
                     )
             return self._preview(campaign, upload, answers, [])
 
-    def _preview(self, campaign: Campaign, upload: Upload, answers: Answers, fault: list[str]) -> Response:
-        view, report, ready = View.of(campaign), None, False
+    def _preview(
+        self, campaign: Campaign, upload: Upload, answers: Answers, fault: list[str], posted: Posted = ()
+    ) -> Response:
+        view, report, ready, empty_form = View.of(campaign), None, False, None
+        unread: list[str] = []
         try:
             report, ready = _import(campaign, upload, answers, dry_run=True), True
         except BadRows as bad:
             report = bad.report
         except (Refusal, Malformed) as error:
-            fault, advice = plain_lines(error), [way for way in error.advice if way.suggestions]
+            empty_form = error.form if isinstance(error, Unrecognised) else None
+            unread, advice = plain_lines(error), [way for way in error.advice if way.suggestions]
         if report:
             advice = [way for file in report.files for way in file.advice]
         characters = list(map(view.name, view.in_play()))
+        forms = SheetForms(campaign, upload)
+        form = forms.html(report, empty_form, answers, posted, _address({**answers, "form": ""}))
         roles = [name.removeprefix(COLUMN) for name in answers if name.startswith(COLUMN)]
         return self._page(
             campaign,
@@ -136,6 +167,10 @@ class Importing:
             report=report,
             totals=report.as_json() if report else None,
             ready=ready,
+            unread=unread,
+            form=form,
+            changed=forms.changed,
+            form_keys=[{it.where: it.key for it in file.forms} for file in (report.files if report else ())],
             answers=answers,
             name=upload.files[0][0],
             text=upload.text(answers.get("encoding", "")),
@@ -148,7 +183,8 @@ class Importing:
 
     def _page(self, campaign: Campaign, template: str, fault: list[str] | None, **values: Any) -> Response:
         body = render(f"judge/{template}", fault=fault, **values)
-        return self.host.judges_page(campaign, Page("Import", "import", body), 422 if fault else 200)
+        status = 422 if fault or values.get("unread") else 200
+        return self.host.judges_page(campaign, Page("Import", "import", body), status)
 
 
 def _answers(given: Mapping[str, str]) -> Answers:
@@ -166,7 +202,7 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     ]
     given = {name: text for name, text in answers.items() if name in ImportOptions.model_fields}
     asked = ImportOptions.of({**given, "column": columns})
-    options = asked.options()
+    options = replace(asked.options(), completed=completed_in(upload))
     sources = [Source(name, data, options) for name, data in upload.files]
     return import_files(
         campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author(), also=[SLIPS]

@@ -10,8 +10,8 @@ from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
 from ledger.faserip.rolls.stunts import AddStunt
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Faserip, Hero, Rating
+from ledger.grammar import UNREAD
 from ledger.importers import OPENING, Difference, IncomingSheet, Sections
-from ledger.importers.completing import UNREAD
 from ledger.importers.files.cells import plain
 from ledger.names import key, same
 

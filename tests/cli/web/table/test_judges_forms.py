@@ -34,9 +34,29 @@ def test_a_mistyped_sheet_is_edited_and_read_again(finger, served, table, expect
     slip = SHEET.replace("Agility: Ex", "Agility:\tExx</textarea>")
     page.get_by_label("Or paste").fill(slip)
     page.get_by_role("button", name="See what is understood").click()
+    page.get_by_text("Edit the text").click()
     expect(page.get_by_label("The text")).to_have_value(slip)
     page.get_by_label("The text").fill(SHEET)
     page.get_by_role("button", name="See what is understood").click()
     page.get_by_role("button", name="Store it").click()
     expect(page.locator("main")).to_contain_text("Stored")
     assert table.show("Cinder", "abilities.agility.rank") == "Excellent"
+
+
+def test_a_sheet_is_finished_by_touch_under_its_source(finger, served, table, expect):
+    page = opened(finger, served, "import")
+    page.get_by_label("Or paste").fill(SHEET.replace("Psyche: Ex", "Powers: Flight (Rm), Hunch"))
+    page.get_by_role("button", name="See what is understood").click()
+    expect(page.locator("pre mark")).to_have_text(["Hunch"])
+    form = page.get_by_role("form", name="The sheet")
+    form.get_by_label("Psyche").first.select_option("Good")
+    form.get_by_role("button", name="Another power").click()
+    form.locator('[name="f.power.2.0"]').fill("Hunch")
+    form.locator('[name="f.power.2.1"]').select_option("Poor")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    form.get_by_role("button", name="Store it").click()
+    expect(page.locator("main")).to_contain_text("Stored: 1 new")
+    assert (table.show("Cinder", "abilities.psyche.number"), list(table.show("Cinder", "powers"))) == (
+        10,
+        ["Flight", "Hunch"],
+    )
