@@ -31,7 +31,8 @@ COMMON_UNSTATED = "group, absent, stopped_at, renamed"
 UNSTATED = {
     "faserip": """mind, effects, weekly, open_roll, due, defense, body.negative_lost, body.condition, body.since,
         body.holds, body.wakes_at, body.must_roll_to_wake, body.healing_since, body.hurt_at, body.recovered_on,
-        body.spared, stunts.columns, stunts.number, stunts.spent, stunts.mastered, talents.double, raised""",
+        body.spared, stunts.columns, stunts.number, stunts.spent, stunts.mastered, talents.double, raised,
+        strain, shopped_at""",
     "gurps": """stunts, failures, injury, rested, invested, powers.check_owed, powers.crippled, powers.crippled_until,
         abilities.used, abilities.offline_until""",
     "storypath": "injuries, severed, status, fight, weapons.state",
@@ -40,8 +41,8 @@ UNSTATED = {
 SHEETS = {
     "faserip": (
         "heroes",
-        f"""character add Ada {PLAIN} --power Flight=Rm --talent Guns --contact Jo --quirk Shy --gear Rope
-        character edit Ada --tag student --attack Claws=edged --note grown
+        f"""character add Ada {PLAIN} --power Flight=Rm --talent Guns --contact Jo --quirk Shy --gear Rope,note=old
+        character edit Ada --tag student --attack Claws=edged --protection Flight=cold --note grown
         stunt add Ada Loop --power Flight""",
     ),
     "gurps": (
@@ -79,7 +80,7 @@ def leaves(record, unstated, path=""):
 
 def another(value):
     if isinstance(value, dict):
-        return {name: part + 1 for name, part in value.items() if part is not None}
+        return {name: another(part) for name, part in value.items() if part is not None}
     if isinstance(value, list | tuple):
         return value[:0]
     return (

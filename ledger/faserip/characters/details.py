@@ -7,12 +7,12 @@ from typing import Any
 
 from ledger.errors import Refusal
 from ledger.faserip.characters.items import read_item
-from ledger.faserip.characters.protections import read_kind
+from ledger.faserip.forms import read_kind
 from ledger.faserip.ranks import Ladder
 from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
 from ledger.faserip.traits import LETTERS, pick_trait, read_rating
 from ledger.model.decision import Decision
-from ledger.names import key, pick, same
+from ledger.names import key, listed, pick, same
 from ledger.spans import FieldName, SettingName, say
 
 _STAT = re.compile(r"(?:(?:shift|sh|class|cl)\s+)?[^\s,;/(]+(?:\s*\(\s*\d+\s*\))?", re.IGNORECASE)
@@ -90,6 +90,12 @@ def parse_attack(
             field="attack",
         )
     form = form and pick(form, state.family("attacks"), "form of attack", field="attack", whole=True)
+    if attack.material is not None and form not in (swung := state.words("forms.deals_strength")):
+        raise Refusal(
+            f"{name} cannot have a material, which counts only for {listed(swung)} attacks.",
+            "Give its damage instead, and no material.",
+            field="attack",
+        )
     return name, replace(attack, form=form)
 
 

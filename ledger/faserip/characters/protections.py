@@ -3,16 +3,12 @@
 from collections.abc import Collection, Iterable
 
 from ledger.errors import Refusal
+from ledger.faserip.forms import read_kind
 from ledger.faserip.state import Faserip
 from ledger.faserip.traits import pick_trait
-from ledger.names import key, same
+from ledger.names import key
 
 MOST_KINDS = 30
-
-
-def read_kind(state: Faserip, text: str) -> str:
-    """A form by its own spelling, and any other word in lower case."""
-    return same(text.replace(" ", "-"), state.family("attacks")) or key(text)
 
 
 def read_protections(

@@ -51,8 +51,9 @@ class AttackJson(TypedDict):
     trait: str | None
     kind: str | None
     material: int | None
-    mental: bool
-    area: bool
+    # Each is true or None.
+    mental: bool | None
+    area: bool | None
     resisted_by: str | None
 
 
@@ -211,8 +212,8 @@ def _attack_json(hero: Hero, name: str, attack: Attack) -> AttackJson:
         "trait": attack.trait or None,
         "kind": attack.kind or None,
         "material": attack.material,
-        "mental": attack.mental,
-        "area": attack.area,
+        "mental": attack.mental or None,
+        "area": attack.area or None,
         "resisted_by": attack.resisted_by or None,
     }
 

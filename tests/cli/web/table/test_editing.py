@@ -37,6 +37,38 @@ def sent(judge, table, form="Edit a sheet"):
     return {name: value for name, value in last(table)["command"].items() if name not in ("verb", "name")}
 
 
+def given(items):
+    return {name: {key: value for key, value in parts.items() if value} for name, parts in items.items()}
+
+
+@pytest.mark.parametrize("campaign", [FASERIP], ids=["faserip"])
+def test_notes_and_the_parts_of_an_attack_need_no_syntax(finger, table, expect):
+    judge = finger()
+    form = editing(judge)
+    row(form, "Flight").get_by_label("Note").fill('By day, Never "low",cost=3')
+    row(form, "Rope, long").get_by_label("Note").fill("Nylon, Red")
+    claws = row(form, "Claws")
+    claws.get_by_text("More about it").click()
+    claws.get_by_label("Its kind").select_option("none")
+    claws.get_by_label("Made of").fill("Venom")
+    claws.get_by_label("Covers an area").select_option("yes")
+    claws.get_by_label("resisted by").select_option("Endurance")
+    assert sent(judge, table).keys() == {"power", "gear", "attack"}
+    ada = table("show Ada")
+    assert ada["powers"]["Flight"]["note"] == "By day, Never 'low',cost=3"
+    assert ada["gear"]["Rope, long"]["note"] == "Nylon, Red"
+    unusual = {"kind": "venom", "area": True, "resisted_by": "Endurance"}
+    assert given(ada["attacks"])["Claws"] == {"damage": 33, "trait": "Agility", **unusual}
+
+    judge.page.reload()
+    form = editing(judge)
+    row(form, "Claws").get_by_label("Covers an area").select_option("")
+    row(form, "Flight").get_by_label("Note").fill("")
+    assert sent(judge, table).keys() == {"power", "attack"}
+    ada = table("show Ada")
+    assert (ada["attacks"]["Claws"]["area"], ada["powers"]["Flight"]["note"]) == (None, None)
+
+
 @pytest.mark.parametrize("campaign", [FASERIP], ids=["faserip"])
 def test_a_sheet_shows_what_it_has_and_sends_what_changed(finger, table, expect):
     judge = finger()
@@ -53,10 +85,10 @@ def test_a_sheet_shows_what_it_has_and_sends_what_changed(finger, table, expect)
     form.get_by_label("Remove Rope, long").check()
     assert sent(judge, table).keys() == {"attack", "talent", "gear", "drop"}
     ada = table("show Ada")
-    assert ada["attacks"] == {"Claws": {"form": "blunt", "damage": 33, "trait": "Agility"}}
+    assert given(ada["attacks"]) == {"Claws": {"form": "blunt", "damage": 33, "trait": "Agility"}}
     assert list(ada["powers"]) == ["Flight", "Bolt"]
-    assert ada["talents"] == {"Guns": {"tier": 2, "helps": None}}
-    assert ada["gear"] == {"Shield": {"number": None, "rank": None}}
+    assert given(ada["talents"]) == {"Guns": {"tier": 2}}
+    assert given(ada["gear"]) == {"Shield": {}}
     assert (ada["health"], ada["real_name"]) == (ada["max_health"] - 10, "Ada L")
 
 

@@ -57,7 +57,7 @@ class Finger:
         self.touch(self.page.locator(within).get_by_label(label).first)
 
     def unfold(self):
-        self.touch(self.page.locator("#step summary"))
+        self.touch(self.page.locator("#step summary:not(.item summary)"))
 
     def choose(self, label, value):
         self.page.locator("#step").get_by_role("combobox", name=label, exact=True).last.select_option(value)
