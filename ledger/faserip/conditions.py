@@ -1,12 +1,25 @@
 """What a character's condition keeps them from doing, and the way out of it."""
 
 from ledger.advice import Advice, Suggestion, advise, suggest
-from ledger.faserip.state import DEAD, WELL, Faserip, stamina
+from ledger.faserip.state import ACTIONS, DEAD, WELL, Faserip, stamina
 
 
-def check_conscious(state: Faserip, who: str) -> None:
+def check_conscious(state: Faserip, who: str, what: str = ACTIONS) -> None:
+    """Refuses someone who is down, or whom an effect bars from ATTACKS or from all ACTIONS."""
     if (status := state.heroes[who].status) != "conscious":
         raise state.refusal(who, f"is {status} and cannot act.", remedy(state, who))
+    if not (effect := state.barring(who) or state.barring(who, what)):
+        return
+    if effect.by:
+        name, holder = state.named(who), state.named(effect.by)
+        raise state.refusal(
+            who,
+            f"is held by {holder.name}, and can only try to escape.",
+            advise("Roll for it", suggest("escape", name=name).labelled("Escape")),
+            advise("Or end the hold", suggest("release", name=holder, held=name).labelled("Let go")),
+        )
+    turn = advise("That lasts until the clock moves", suggest("turn").labelled("Next turn"))
+    raise state.refusal(who, "is evading, and cannot attack.", turn)
 
 
 def check_alive(state: Faserip, who: str, mental: bool = False) -> None:
@@ -54,7 +67,7 @@ def ways_to_help(state: Faserip, who: str, mental: bool) -> tuple[Suggestion, ..
     """Aid for someone who is dying, from each hero who is there and can give it (H12)."""
     aid = suggest("aid", who=(state.named(who),), **_track_fields(mental))
     present = (hero for hero, listing in state.current().items() if not (listing.npc or listing.absent))
-    able = [state.named(hero) for hero in present if hero in state.heroes and state.is_up(hero)]
+    able = [state.named(hero) for hero in present if hero in state.heroes and state.can_act(hero)]
     return tuple(aid.filled(helper=hero).labelled(f"Aid by {hero.name}") for hero in able)
 
 

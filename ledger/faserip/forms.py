@@ -9,6 +9,8 @@ from ledger.names import key, pick, same
 
 BARE_HANDS, ENERGY, DODGING, BLOCKING = "blunt", "energy", "dodging", "blocking"
 GRAPPLING, ESCAPING, EVADING = "grappling", "escaping", "evading"
+# The result of evading that makes the attacker's at least green.
+AUTOHIT = "autohit"
 MISS, SLAM, STUN, KILL = "miss", "slam", "stun", "kill"
 
 
@@ -32,6 +34,13 @@ def color_to_hit(state: Faserip, form: str) -> str:
 
 def result_of(state: Faserip, form: str, color: str) -> str:
     return state.words(f"attacks.{form}")[COLORS.index(color)]
+
+
+def despite_evasion(state: Faserip, forced: str, form: str, result: str) -> str:
+    """What an attack's result comes to, given what its target's evasion forces, if anything (F14)."""
+    if forced == AUTOHIT and result == MISS:
+        return result_of(state, form, COLORS[1])
+    return MISS if forced == MISS else result
 
 
 def ability_for(state: Faserip, form: str) -> str:

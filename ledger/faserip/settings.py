@@ -77,6 +77,13 @@ _FIGHTS = {
     ),
     "targets.each": Setting("An attack strikes every target that it names", bool, before=False),
     "targets.penalty": Setting("Columns lost by an attack on several targets", most=13, before=4),
+    "holds.last": Setting("A partial or full hold lasts until it is escaped or released", bool, before=False),
+    "holds.penalty": Setting("Columns lost in a partial hold", most=13, before=2),
+    "initiative.idle_fought": Setting(
+        "Whoever was in a fight counts as having fought, even if they neither acted nor were acted on",
+        bool,
+        before=True,
+    ),
     "dodge.penalty": Setting("Columns lost on one's own rolls while dodging", most=13, before=2),
 }
 

@@ -340,6 +340,11 @@ class Faserip(State):
     def can_act(self, who: str, what: str = ACTIONS) -> bool:
         return self.is_up(who) and not self.barring(who, what)
 
+    def forced(self, attacker: str, target: str) -> str:
+        """What the target's evasion makes of this one's attacks, if anything."""
+        effects = self.heroes[target].effects.values()
+        return next((effect.forces for effect in effects if effect.forces and effect.against == attacker), "")
+
     def penalty(self, who: str) -> int:
         """The column shift on the character's rolls: negative while recovering, else 0."""
         return -self.number("health.penalty") if self.heroes[who].recovering else 0

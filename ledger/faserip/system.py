@@ -22,6 +22,11 @@ from ledger.names import NameOf
 from ledger.spans import SettingName, say
 from ledger.system import System
 
+# The kinds of event after which someone may be down, or out of play.
+_FALLS = frozenset(
+    ("knocked_out", "dying_began", "died", "went_insane", "check_fell_due", "character_retired")
+)
+
 
 class FaseripSystem(System[Faserip]):
     name = "faserip"
@@ -43,14 +48,18 @@ class FaseripSystem(System[Faserip]):
     odds = later("ledger.faserip.odds:of_rolls")
 
     def decide(self, decision: Decision[Faserip], command: Command) -> None:
-        """Around every command: what is open or due comes first, and a fight ends with the session."""
-        if not (decision.state.due or decision.state.undecided):
-            _decide(decision, command)
-            return
-        from ledger.faserip.fights.waiting import sparing_the_held
+        """Around every command: what is open or due comes first, and a fall ends the holds of the fallen."""
+        if decision.state.due or decision.state.undecided:
+            from ledger.faserip.fights.waiting import sparing_the_held
 
-        with sparing_the_held(decision, command):
+            with sparing_the_held(decision, command):
+                _decide(decision, command)
+        else:
             _decide(decision, command)
+        if fallen := [who for event in decision.events if event.kind in _FALLS for who in event.involves()]:
+            from ledger.faserip.rolls.effects import end_bonds_of
+
+            end_bonds_of(decision, fallen)
 
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         from ledger.faserip.fights import ending
@@ -139,7 +148,7 @@ class FaseripSystem(System[Faserip]):
                 "stunt": hero.stunts,
                 "talent": hero.talents,
                 "means": hero.attacks,
-                "effect": [name or "all" for name in hero.effects],
+                "effect": dict.fromkeys(it.label or it.trait or "all" for it in hero.effects.values()),
                 "affected": [*traits.rollable(hero), "all"],
             }
             if refers in own:

@@ -1,6 +1,7 @@
 """What players know of a FASERIP campaign."""
 
 import dataclasses
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from ledger.entry import Entry
 from ledger.faserip.characters.equipment import TEXT
 from ledger.faserip.characters.notes import FeatureNoted, note_on
 from ledger.faserip.health import wounds
+from ledger.faserip.rolls.effects import EffectBegan, EffectEvent
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import (
     ABILITIES,
@@ -21,6 +23,7 @@ from ledger.faserip.state import (
     WELL,
     Adventure,
     Attack,
+    Effect,
     Faserip,
     Hero,
     Pool,
@@ -28,6 +31,7 @@ from ledger.faserip.state import (
     Talent,
     Track,
 )
+from ledger.features import BOND, written_tag
 from projections.faserip.fights.secrecy import public_fight, unseen_ending
 from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
@@ -50,6 +54,8 @@ def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
         if known.hides(who):
             return _foe(state, who, known)
         hero = _hero(state, who, known)
+        if not all(known.knows(effect.other) for effect in hero.effects.values() if effect.other):
+            hero = replace(hero, effects=_between_the_known(hero.effects, known))
         return _in_known_words(hero, KnownFeatures(known, who)) if known.has_secret_features(who) else hero
 
     return redacted(state.heroes, known.knows, row, _blank)
@@ -95,7 +101,10 @@ def _in_known_words(hero: Hero, features: KnownFeatures) -> Hero:
             return earlier.text
         return hero.note(sort, name) if features.knows(note_on(sort), name) else ""
 
-    talents, effects = features.among("talent", hero.talents), features.among("effect", hero.effects)
+    talents = features.among("talent", hero.talents)
+    effects = {
+        name: it for name, it in hero.effects.items() if features.knows(BOND if it.other else "effect", name)
+    }
     return replace(
         hero,
         traits=known(hero.traits),
@@ -139,7 +148,24 @@ def _foe(state: Faserip, who: str, known: Knowledge) -> Hero:
             if isinstance(event, wounds.Wound) and event.mental == mental and type(event) in CONDITIONS:
                 foe.track(mental).condition = CONDITIONS[type(event)]
                 break
+    foe.effects = _between_the_known(_bonds_seen(who, known), known)
     return foe
+
+
+def _bonds_seen(who: str, known: Knowledge) -> dict[str, Effect]:
+    """The holds and evasions that a foe is in, as far as they began and ended in public."""
+    bonds: dict[str, Effect] = {}
+    for entry in filterfalse(known.withholds, known.history.entries(tag=written_tag(who, BOND))):
+        for event in entry.events_of(EffectEvent):
+            if event.who == who and isinstance(event, EffectBegan) and (event.by or event.against):
+                bonds[event.key] = replace(event.effect(0), ends_at=None)
+            elif event.who == who:
+                bonds.pop(event.key, None)
+    return bonds
+
+
+def _between_the_known(effects: dict[str, Effect], known: Knowledge) -> dict[str, Effect]:
+    return {name: effect for name, effect in effects.items() if not effect.other or known.knows(effect.other)}
 
 
 def _pools(state: Faserip, known: Knowledge) -> dict[str, Pool]:

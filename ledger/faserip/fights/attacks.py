@@ -10,10 +10,13 @@ from ledger.audience import EVERYONE, Audience
 from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
 from ledger.faserip.conditions import check_alive, check_conscious, check_in_play
+from ledger.faserip.fields import check_not_given
 from ledger.faserip.fight_state import ATTACK, AttackTerms
 from ledger.faserip.fights.armor import cover_against
-from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land
+from ledger.faserip.fights.blows import AttackInterrupted, AttackMade, land, squeeze
 from ledger.faserip.fights.defenses import dodge_against
+from ledger.faserip.fights.evasions import take_openings
+from ledger.faserip.fights.holds import squeezes
 from ledger.faserip.fights.joining import engage
 from ledger.faserip.fights.means import Means, means_of
 from ledger.faserip.fights.secrecy import RevealOpt
@@ -24,7 +27,7 @@ from ledger.faserip.rolls.actions import Color
 from ledger.faserip.rolls.declaring import Declaring
 from ledger.faserip.rolls.feats import ASK, make_roll, settle
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
-from ledger.faserip.state import Faserip, RollStakes
+from ledger.faserip.state import ATTACKS, Faserip, RollStakes
 from ledger.grammar import Label, Who, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 
@@ -87,7 +90,7 @@ class Attack(FollowUp, Declaring):
         return AttackTerms(**terms)
 
     def _attackers(self, state: Faserip) -> list[str]:
-        """Those of a group who are down are passed over."""
+        """Those of a group who cannot attack are passed over."""
         if len(self.who) > 1 and self.karma == ASK:
             raise Refusal(
                 "A group cannot decide on Karma after each die.",
@@ -96,9 +99,9 @@ class Attack(FollowUp, Declaring):
             )
         for who in self.who:
             check_in_play(state, who)
-        able = [who for who in self.who if state.is_up(who)]
+        able = [who for who in self.who if state.can_act(who, ATTACKS)]
         if not able:
-            check_conscious(state, self.who[0])
+            check_conscious(state, self.who[0], ATTACKS)
         return able
 
     def _check_target(self, state: Faserip) -> None:
@@ -118,9 +121,15 @@ class Attack(FollowUp, Declaring):
     def _attack(self, decision: Decision[Faserip], who: str, target: str) -> None:
         state = decision.state
         means = means_of(state, who, self._terms())
+        if squeezes(state, who, target, means.form):
+            if len(self.who) == 1:
+                check_not_given(self, ("karma", "pool", "cs", "need", "talent", "use"), "A squeeze")
+            squeeze(decision, who, target, self._deferral(), self.at_once)
+            return
         form, dodge = means.form, dodge_against(state, target, means.form)
         bought, damage = self.buy_uses(decision, who, means.trait, means.damage)
         means = means._replace(damage=damage)
+        bought += take_openings(decision, who, [target])
         column = column_for(
             state, who, means.trait, cs=self.cs, form=form, talent=self.talent, others=[dodge, *bought]
         )

@@ -1,15 +1,16 @@
 """The facts of an attack, and its landing on the target (F3-F6)."""
 
 from ledger.event import Event, Hidden, Personal
-from ledger.faserip.fight_state import AttackTerms, Unfinished
+from ledger.faserip.fight_state import ATTACK, AttackTerms, Unfinished
 from ledger.faserip.fights.armor import cover_against
-from ledger.faserip.fights.joining import current_fight
-from ledger.faserip.forms import KILL, MISS, SLAM, STUN
+from ledger.faserip.fights.holds import SQUEEZE, wrestle
+from ledger.faserip.fights.joining import current_fight, engage
+from ledger.faserip.forms import GRAPPLING, KILL, MISS, SLAM, STUN, despite_evasion
 from ledger.faserip.health.checks import Deferral
 from ledger.faserip.health.dying import targets_mind
 from ledger.faserip.health.harm import Blow, take_blow
 from ledger.faserip.rolls.feats import Boost, SettledFeat
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import Faserip, RollStakes
 from ledger.model.decision import Decision
 from ledger.names import Names
 from ledger.spans import say, term
@@ -59,8 +60,15 @@ class AttackResolved(Aimed):
 
     result: str
     roll_hidden: bool = False
+    # Whether the target's evasion decided it.
+    evaded: bool = False
 
     def tell(self, names: Names) -> str:
+        if self.evaded:
+            fails = "" if self.result == MISS else " fails"
+            return f"{names[self.target]}'s evasion{fails}: {names[self.who]}'s result is {self.result}"
+        if self.result == SQUEEZE:
+            return f"{names[self.who]} squeezes, with no roll"
         return f"{names[self.who]}'s result: {self.result}" if self.roll_hidden else ""
 
     def without_sheets(self, hidden: Hidden) -> Event:
@@ -93,8 +101,12 @@ def attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
 
 def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, at_once: bool) -> None:
     """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
-    state, target, form, result = decision.state, outcome.stakes.subject, outcome.form, outcome.result
-    decision.emit(AttackResolved(who=outcome.who, target=target, result=result))
+    state, target, form = decision.state, outcome.stakes.subject, outcome.form
+    forced = state.forced(outcome.who, target)
+    result = despite_evasion(state, forced, form, outcome.result)
+    evaded = forced == MISS or bool(forced and result != MISS and outcome.color == "white")
+    decision.emit(AttackResolved(who=outcome.who, target=target, result=result, evaded=evaded))
+    wrestle(decision, outcome.who, target, form, result)
     if result == MISS or not outcome.stakes.amount:
         return
     is_down_minion = state.roster[target].minion and not state.is_up(target)
@@ -115,6 +127,14 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, 
         own = cover_against(state, outcome.who, form)
         rebound = Blow(min(armor, stakes.amount), own.armor, field=own.field, rebound_from=target)
         take_blow(decision, outcome.who, rebound, lambda: boost, deferral)
+
+
+def squeeze(decision: Decision[Faserip], who: str, target: str, deferral: Deferral, at_once: bool) -> None:
+    """A full hold deals the holder's Strength without a roll (F13)."""
+    stakes = RollStakes(ATTACK, target, decision.state.heroes[who].current("Strength"))
+    engage(decision, who, target)
+    decision.emit(AttackMade(who=who, target=target, form=GRAPPLING, damage=stakes.amount))
+    land(decision, SettledFeat(who, "", True, stakes, Boost(), False, GRAPPLING, SQUEEZE), deferral, at_once)
 
 
 def is_edged(state: Faserip, form: str) -> bool:

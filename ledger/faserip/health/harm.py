@@ -56,16 +56,21 @@ def take_blow(
     if is_sanity:
         if not track.points and track.condition == WELL:
             decision.emit(WentInsane(who=who, mental=True))
-    elif blow.damage and track.condition not in (DEAD, DYING):
-        is_minion = state.roster[who].minion
-        if is_minion and not (track.points or was_down):
-            decision.emit(KnockedOut(who=who, mental=blow.mental))
-        if track.points or is_minion or (was_down and _has_negative_health(state, blow.mental)):
-            check = _check_for_result(blow, not track.points)
-        else:
-            check = Check(KILL, "struck" if was_down else "dropped", blow.edged, blow.mental)
-        if check:
-            call_for(decision, who, check, declared(), deferral)
+    elif blow.damage and (check := after_damage(decision, who, blow, was_down)):
+        call_for(decision, who, check, declared(), deferral)
+
+
+def after_damage(decision: Decision[Faserip], who: str, blow: Blow, was_down: bool) -> Check | None:
+    """Fells a minion whose Health it has emptied, and gives the check that follows, if any."""
+    state = decision.state
+    track, is_minion = state.heroes[who].track(blow.mental), state.roster[who].minion
+    if track.condition in (DEAD, DYING):
+        return None
+    if is_minion and not (track.points or was_down):
+        decision.emit(KnockedOut(who=who, mental=blow.mental))
+    if track.points or is_minion or (was_down and _has_negative_health(state, blow.mental)):
+        return _check_for_result(blow, not track.points)
+    return Check(KILL, "struck" if was_down else "dropped", blow.edged, blow.mental)
 
 
 def _check_for_result(blow: Blow, at_zero: bool) -> Check | None:

@@ -1,46 +1,88 @@
-"""What time does: dying, waking, healing, and the end of effects (H3, H7, H8, H11).
+"""What time does: dying, waking, healing, and the end of effects (H3, H7, H8, H11, H13).
 
 A wait jumps from one moment at which something falls due to the next, so its cost does not grow with its length,
 and cutting it anywhere changes nothing.
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 from ledger.advice import advise, retry, suggest
+from ledger.command import Past
 from ledger.common import waiting
-from ledger.common.clock import DAY, HOUR
+from ledger.common.clock import DAY, span
 from ledger.errors import Refusal
+from ledger.event import Personal
 from ledger.faserip.conditions import remedy
 from ledger.faserip.fight_steps import FightStep
+from ledger.faserip.health.checks import Deferral, call_for
 from ledger.faserip.health.dying import knock_out, lose_rank, regain_rank, wake
+from ledger.faserip.health.harm import Blow, after_damage
+from ledger.faserip.health.healing import (
+    AWAKE,
+    healing_pace,
+    periods_of_healing,
+    recovery_delay,
+    recovery_due,
+)
+from ledger.faserip.health.ticks import plot_courses, ticking
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
-from ledger.faserip.ranks import slug
+from ledger.faserip.karma.falls import draft_felled
 from ledger.faserip.rolls.effects import end_effect
 from ledger.faserip.rolls.feats import Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import DEAD, DYING, UNCONSCIOUS, Faserip, Hero, RollStakes, Track, stamina
 from ledger.grammar import opt
 from ledger.model.decision import Decision
-from ledger.names import listed
+from ledger.names import Names, listed
 
-AWAKE = ("conscious", "insane")
+
+class WaitCutShort(Personal):
+    """An effect has emptied this character's Health, with so many `seconds` of the wait to go."""
+
+    kind = "wait_cut_short"
+    tone = "warn"
+
+    seconds: int
+    turn: int = 0
+
+    def tell(self, names: Names) -> str:
+        return f"The wait stops there, with {span(self.seconds, self.turn)} left"
 
 
 def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost) -> None:
-    """A roll to wake that stays open stops the clock where it is."""
+    """A roll to wake that stays open stops the clock where it is, and so does a tick that empties Health."""
     state, end = decision.state, decision.state.clock + seconds
     affected = {who: hero for who in state.in_time() if _changes_with_time(hero := state.heroes[who])}
     while not state.undecided:
         moment = min([end, *(due for hero in affected.values() for due in _due_times(state, hero))])
+        moment, courses = plot_courses(state, affected, max(moment, state.clock))
         if moment > state.clock:
             waiting.move_clock(decision, moment - state.clock, turn)
         for who in affected:
+            if course := courses.get(who):
+                course.record(decision)
             _heal(decision, who)
+            if course and course.emptied:
+                _drop(decision, who, boost)
             _bring_what_is_due(decision, who, boost)
             _heal(decision, who)
         if state.clock == end:
             return
+        if emptied := [who for who, course in courses.items() if course.emptied]:
+            decision.emit(WaitCutShort(who=emptied[0], seconds=end - state.clock, turn=turn))
+            return
+
+
+def _drop(decision: Decision[Faserip], who: str, boost: Boost) -> None:
+    """The tick that has emptied Health is as any other damage."""
+    state = decision.state
+    was_up = state.is_up(who)
+    if check := after_damage(decision, who, Blow(0), was_down=False):
+        call_for(decision, who, check, boost, Deferral.NEVER if boost.at_once else Deferral.UNLESS_GIVEN)
+    is_fighting = state.fight and who in state.fight.sides
+    if state.roster[who].npc and was_up and not (is_fighting or state.is_up(who)):
+        draft_felled(decision, [who])
 
 
 def _changes_with_time(hero: Hero) -> bool:
@@ -65,18 +107,19 @@ def _rank_due(state: Faserip, track: Track) -> int | None:
 
 
 def _recovery_due(state: Faserip, track: Track) -> int | None:
-    turns = state.number("health.daily_recovery_turns")
-    if not turns or track.hurt_at is None:
-        return None
-    due = track.hurt_at + turns * state.number("clock.turn")
-    return None if due // DAY == track.recovered_on else due
+    return recovery_due(track, recovery_delay(state))
 
 
 def _due_times(state: Faserip, hero: Hero) -> Iterator[int]:
     dues = [effect.ends_at for effect in hero.effects.values()]
-    for _, track in _living_tracks(hero):
+    for mental, track in _living_tracks(hero):
         dues += [_rank_due(state, track), track.wakes_at]
-        if (recovery := _recovery_due(state, track)) and recovery > state.clock:
+        # Ticks move the body's recovery, so there it is for the `Course` to find.
+        if (
+            (recovery := _recovery_due(state, track))
+            and recovery > state.clock
+            and (mental or not ticking(hero))
+        ):
             dues.append(recovery)
     return (due for due in dues if due is not None)
 
@@ -102,6 +145,10 @@ def _bring_what_is_due(decision: Decision[Faserip], who: str, boost: Boost) -> N
 
 def _try_to_wake(decision: Decision[Faserip], who: str, mental: bool, boost: Boost) -> None:
     hero, trait = decision.state.heroes[who], stamina(mental)
+    if not hero.body.points and (
+        hero.due or (hero.open_roll and hero.open_roll.stakes.purpose == "Kill check")
+    ):
+        return  # A tick has just emptied their Health, and that check comes first.
     if not hero.track(mental).must_roll_to_wake:
         wake(decision, who, mental)
     elif not hero.open_roll:
@@ -117,26 +164,13 @@ def waking_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
         knock_out(decision, who, mental, decision.roll(10, "turns unconscious", who), must_roll=True)
 
 
-def healing_pace(state: Faserip, number: int) -> tuple[int, int]:
-    """So many points every so many seconds, at this Endurance."""
-    rank = state.ladder.of(number)
-    if state.word("health.healing") == "hourly" or not rank.place:
-        return number if rank.place else 0, HOUR
-    turns = state.rules.get(f"healing.{slug(rank.name)}") or max(
-        1, state.number("health.pace") // rank.standard
-    )
-    return 1, turns * state.number("clock.turn")
-
-
 def _heal(decision: Decision[Faserip], who: str) -> None:
     hero = decision.state.heroes[who]
     if hero.status not in AWAKE:
         return
     for mental, track in _living_tracks(hero):
-        short = max(hero.maximum(mental) - track.points, track.negative_lost)
-        points, seconds = healing_pace(decision.state, hero.current(stamina(mental)))
-        if short > 0 and points:
-            periods = min((decision.state.clock - track.healing_since) // seconds, -(-short // points))
+        points, seconds = pace = healing_pace(decision.state, hero.current(stamina(mental)))
+        if periods := periods_of_healing(track, hero.maximum(mental), pace, decision.state.clock):
             _regain(decision, who, mental, periods * points, counted=periods * seconds)
 
 
@@ -154,10 +188,22 @@ def _dying(state: Faserip) -> list[str]:
     ]
 
 
-class Wait(waiting.Wait, Rolling):
+class Ticking(Rolling):
+    """The base of the verbs that move the clock."""
+
+    def unattended(self, history: Past) -> Self:
+        """A tick may leave a check due."""
+        state = cast(Faserip, history.state)
+        if any(ticking(state.heroes[who]) for who in state.in_time()):
+            return self.model_copy(update={"at_once": True})
+        return super().unattended(history)
+
+
+class Wait(waiting.Wait, Ticking):
     """Move the game clock by turns, seconds, minutes, hours, days or weeks.
 
     The dying lose ranks, the unconscious wake, the hurt heal and effects end, each at its moment.
+    It stops early if an effect empties someone's Health.
     """
 
     verb = "wait"
@@ -183,7 +229,7 @@ class Wait(waiting.Wait, Rolling):
         pass_time(decision, seconds, turn, self.boost(decision))
 
 
-class Turn(FightStep, waiting.Turn, Rolling):
+class Turn(FightStep, waiting.Turn, Ticking):
     """Move the game clock by one turn."""
 
     verb = "turn"

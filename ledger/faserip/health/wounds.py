@@ -98,7 +98,7 @@ class HealthRegained(Relief):
         track.healing_since += self.counted
         if self.daily:
             track.recovered_on = state.clock // DAY
-        _end_recovery(track)
+        end_recovery(track)
 
     def tell(self, names: Names) -> str:
         if not (self.points or self.negative):
@@ -195,7 +195,7 @@ class RankRegained(Relief):
         whole = self.number >= state.heroes[self.who].traits[stamina(self.mental)]
         track.lowered = None if whole else self.number
         track.since += self.counted
-        _end_recovery(track)
+        end_recovery(track)
 
     def tell(self, names: Names) -> str:
         return f"{names[self.who]}'s {stamina(self.mental)} returns to {self.rank} ({self.number})"
@@ -262,6 +262,6 @@ class WentInsane(Harm):
         self.track(state).condition = INSANE
 
 
-def _end_recovery(track: Track) -> None:
+def end_recovery(track: Track) -> None:
     if track.lowered is None and not track.negative_lost:
         track.spared = False

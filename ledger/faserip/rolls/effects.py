@@ -1,5 +1,6 @@
 """What a character is under for a while: a shift, a hold, a poison (J3, E5, H13)."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from ledger.advice import TO_FILL, advise, retry, suggest
@@ -12,7 +13,7 @@ from ledger.faserip.rolls.shifts import Columns
 from ledger.faserip.state import EVERY_ROLL, Effect, Faserip, effect_key, effect_title
 from ledger.faserip.traits import LETTERS, find_trait, rollable
 from ledger.features import BOND, DROPS, WRITES, Feature
-from ledger.grammar import USUAL, Label, Wording, arg, opt
+from ledger.grammar import USUAL, Label, Signed, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import Names, key, listed, pick, same
 from ledger.spans import FieldName, say
@@ -118,13 +119,13 @@ def end_effect(decision: Decision[Faserip], who: str, effect: Effect) -> None:
     )
 
 
-def end_bonds_of_the_fallen(decision: Decision[Faserip], leaving: str = "") -> None:
-    """Ends the effects between two characters of whom one is down, or is `leaving` play."""
+def end_bonds_of(decision: Decision[Faserip], fallen: Iterable[str]) -> None:
+    """Ends the effects between others and those of these characters who are down or have retired."""
     state = decision.state
-    for who in state.in_play():
+    out = dict.fromkeys(who for who in fallen if state.roster[who].retired or not state.is_up(who))
+    for who in dict.fromkeys([*out, *state.in_play()]) if out else ():
         for effect in list(state.heroes[who].effects.values()):
-            both = (who, effect.other)
-            if effect.other and (leaving in both or not all(map(state.is_up, both))):
+            if effect.other and (who in out or effect.other in out):
                 end_effect(decision, who, effect)
 
 
@@ -149,7 +150,7 @@ def _affected(state: Faserip, who: str, text: str) -> str:
 
 
 class AddEffect(ForSeveral):
-    """Change a trait for rolls, or all rolls but checks, for a while.
+    """Change a trait for rolls, or all rolls but checks, for a while. It may also change Health at intervals.
 
     An effect with a name adds to the others, and replaces only one of that name. One without a name replaces
     the unnamed effect on that trait.
@@ -175,9 +176,22 @@ class AddEffect(ForSeveral):
         opt("What to call it. It then need not shift anything.", "TEXT", flag="--name"),
         Wording("Called", usual=True),
     ] = None
+    health: Annotated[
+        Signed | None,
+        opt("Health that it gives each time, or takes if negative.", "N"),
+        Wording("Health each time", usual=True),
+    ] = None
+    every: Annotated[
+        Label | None, opt("How often it changes Health, if not every turn.", '"10 turns"'), USUAL
+    ] = None
 
     def decide(self, decision: Decision[Faserip]) -> None:
-        if not (self.cs or self.to or self.label):
+        if self.every and not self.health:
+            raise Malformed(
+                say(FieldName("every"), " needs ", FieldName("health"), " (not 0), such as 5 or -10."),
+                "Say how much Health it gives or takes each time.",
+            )
+        if not (self.health or self.cs or self.to or self.label):
             raise Malformed(
                 say("Say what the effect does, with ", FieldName("cs"), " (not 0) or ", FieldName("to"), "."),
                 say("Or give it a ", FieldName("label"), ", such as blinded."),
@@ -193,6 +207,12 @@ class AddEffect(ForSeveral):
                 "An effect on all rolls shifts them, and cannot set one rank.",
                 advise("Give the shift", retry(to=None, cs=TO_FILL).labelled("Shift instead")),
             )
+        seconds = parse_duration(state, self.lasts) if self.lasts else None
+        every = parse_duration(state, self.every or "1 turn") if self.health else 0
+        if seconds and seconds < every:
+            raise Refusal(
+                "It would end before it first changes Health.", "Let it last longer.", field="lasts"
+            )
         begin_effect(
             decision,
             who,
@@ -200,11 +220,15 @@ class AddEffect(ForSeveral):
             label=label,
             columns=self.cs or 0,
             number=state.ladder.number(self.to) if self.to else None,
-            seconds=parse_duration(state, self.lasts) if self.lasts else None,
+            seconds=seconds,
+            health=self.health or 0,
+            every=every,
         )
 
     def _label(self, state: Faserip, who: str) -> str:
         """An effect is ended by its name or by its trait, so the two must not be alike."""
+        if self.health and not self.label:
+            return label_for(state, who, "regeneration" if self.health > 0 else "harm")
         if not self.label:
             return ""
         if taken := _roll_called(state, who, self.label):

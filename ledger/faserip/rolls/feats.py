@@ -10,7 +10,7 @@ from ledger.advice import Advice, Suggestion, advise, retry, suggest
 from ledger.command import Command, Past
 from ledger.errors import Malformed, Refusal
 from ledger.faserip.fight_state import ATTACK
-from ledger.faserip.forms import KILL, MISS, color_to_hit, result_of
+from ledger.faserip.forms import KILL, MISS, color_to_hit, despite_evasion, result_of
 from ledger.faserip.payments import PoolOpt, available, draw, from_each_source, paying_accounts
 from ledger.faserip.ranks import COLORS, Rank
 from ledger.faserip.rolls.quotes import quote_odds
@@ -55,6 +55,7 @@ class SettledFeat(NamedTuple):
 CONSEQUENCES = {
     ATTACK: "ledger.faserip.fights.blows:attack_rolled",
     "defense": "ledger.faserip.fights.defenses:defense_rolled",
+    "escape": "ledger.faserip.fights.holds:escape_rolled",
     "Stun check": "ledger.faserip.health.checks:stun_rolled",
     "Slam check": "ledger.faserip.health.checks:slam_rolled",
     "Kill check": "ledger.faserip.health.dying:kill_check_rolled",
@@ -147,7 +148,8 @@ def make_roll(
     die = decision.roll(100, _occasion(trait or column.name, stakes), who)
     roll = OpenRoll(trait, column.name, die, deposit, need, attack, boost.pool, stakes, shifts)
     short = column.needs(need or "green") - die - deposit
-    if isinstance(boost.limit, int) and 0 < short <= min(boost.limit, held) - deposit:
+    is_moot = _is_moot(state, who, roll, need or "green")
+    if isinstance(boost.limit, int) and 0 < short <= min(boost.limit, held) - deposit and not is_moot:
         rest = max(short, least - deposit)
         _pay(decision, who, accounts, rest, trait, boost)
         roll.karma += rest
@@ -170,6 +172,18 @@ def _occasion(trait: str, stakes: RollStakes) -> str:
     return trait if stakes.purpose == "action" else f"{trait} ({stakes.purpose})"
 
 
+def _forced(state: Faserip, who: str, roll: OpenRoll) -> str:
+    """What the evasion of an attack's only target makes of it. Of several, each one's counts as the blow lands."""
+    stakes = roll.stakes
+    return state.forced(who, stakes.subject) if stakes.purpose == ATTACK and not stakes.rest else ""
+
+
+def _is_moot(state: Faserip, who: str, roll: OpenRoll, color: str) -> bool:
+    """Whether an evasion leaves nothing to gain by reaching this color."""
+    forced = _forced(state, who, roll)
+    return forced == MISS or (bool(forced) and color == COLORS[1])
+
+
 def _may_be_mended(decision: Decision[Faserip], who: str, roll: OpenRoll) -> bool:
     """Whether a hero can afford to make a success of a roll that failed. Their player must be able to see it."""
     state, need = decision.state, roll.need or "green"
@@ -178,6 +192,7 @@ def _may_be_mended(decision: Decision[Faserip], who: str, roll: OpenRoll) -> boo
         or state.roster[who].npc
         or is_barred(state, roll.trait)
         or not decision.audience.includes(who)
+        or _is_moot(state, who, roll, need)
     ):
         return False
     if pays_after(state, who) and any(way.fields["to"] == need for way in _ways_to_buy(state, who, roll)):
@@ -211,7 +226,7 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     return {
         color: max(short, least)
         for color in COLORS[COLORS.index(_lowest_worth_having(roll)) :]
-        if 0 < (short := column.needs(color) - total) <= held
+        if 0 < (short := column.needs(color) - total) <= held and not _is_moot(state, who, roll, color)
     }
 
 
@@ -272,7 +287,11 @@ def ways_to_soften(state: Faserip, who: str, roll: OpenRoll) -> tuple[Suggestion
     if roll.stakes.purpose != ATTACK or state.roster[who].npc or _falls_short(state, roll):
         return ()
     color, price = color_of(state, roll), state.number("karma.soften")
-    if result_of(state, roll.attack, color) != KILL or color == COLORS[0]:
+    if (
+        result_of(state, roll.attack, color) != KILL
+        or color == COLORS[0]
+        or _is_moot(state, who, roll, color)
+    ):
         return ()
     label = f"Soften to {result_of(state, roll.attack, color_of(state, roll, 1))}"
     soften = suggest("soften", name=state.named(who)).labelled(label, price)
@@ -357,6 +376,10 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
     elif lowered > 0:
         # The hit was made before it was softened.
         need = color_to_hit(state, roll.attack)
+    success = COLORS.index(color) >= COLORS.index(need)
+    if forced := _forced(state, who, roll):
+        result = despite_evasion(state, forced, roll.attack, result)
+        success = result != MISS
     return {
         "who": who,
         "trait": roll.trait,
@@ -366,7 +389,7 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
         "total": min(100, roll.die + roll.karma),
         "color": color,
         "need": roll.need,
-        "success": COLORS.index(color) >= COLORS.index(need),
+        "success": success,
         "purpose": roll.stakes.purpose,
         "shifts": roll.shifts,
         "result": result,

@@ -16,7 +16,7 @@ from projections.view import View
 
 
 class FighterJson(TypedDict):
-    """Of a foe, players get only the name, the side, the group and whether it is up. The rest is None."""
+    """Of a foe, players get only the name, the side, the group, whether it is up, and its holds and evasions."""
 
     name: str
     side: str
@@ -58,6 +58,7 @@ def fight(view: View[Faserip]) -> Report[FightJson]:
 
 def _fighter(view: View[Faserip], now: Fight, who: str) -> FighterJson:
     hero, seen = view.state.heroes[who], view.sees(who)
+    conditions = list(_conditions(view.state, who))
     return {
         "name": view.name(who),
         "side": now.sides[who],
@@ -67,7 +68,7 @@ def _fighter(view: View[Faserip], now: Fight, who: str) -> FighterJson:
         "health": hero.body.points if seen else None,
         "max_health": hero.maximum() if seen else None,
         "due": hero.due.result if seen and hero.due else None,
-        "conditions": list(_conditions(view.state, who)) if seen else None,
+        "conditions": conditions if seen or conditions else None,
     }
 
 
@@ -103,7 +104,7 @@ def _page(view: View[Faserip], data: FightJson) -> Iterator[Block]:
 def _row(view: View[Faserip], who: str, fighter: FighterJson) -> list[str | Cell]:
     if not view.sees(who):
         standing = Cell("up") if fighter["up"] else Cell("down", "warn")
-        return [fighter["name"], fighter["side"], "", standing, ""]
+        return [fighter["name"], fighter["side"], "", standing, ", ".join(fighter["conditions"] or ())]
     hero = view.state.heroes[who]
     health = health_cell(hero.body.points, hero.maximum(), "")
     status = status_cell(view, who)._replace(path="")

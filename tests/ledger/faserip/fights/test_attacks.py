@@ -83,6 +83,7 @@ def test_karma_buys_the_lowest_color_that_hits_and_is_the_attackers_alone(pier):
         attack Ada Gaff -k 50 -d 10 => rolls.0.total=36 rolls.0.color=green
         attack Ada Gaff --as grappling -k 50 -d 40 => rolls.0.total=76 rolls.0.result=partial
         award Gaff 100 grit
+        release Ada
         attack Gaff Ada -k 50 -d 60,20,4 => rolls.0.karma=10 rolls.1.karma=0 rolls.1.color=white
     """)
 
