@@ -156,6 +156,10 @@ class Controls(Generic[S]):
         """Ways to fill a blank, as `retry`s or whole suggestions. `given` has the other fields, with ids."""
         return None
 
+    def unused(self, view: View[S], verb: str, given: Mapping[str, Any]) -> Sequence[str]:
+        """The fields that would only be refused beside those that are given, which a form leaves out."""
+        return ()
+
     def hints(self, view: View[S], verb: str, given: Mapping[str, Any]) -> Mapping[str, str]:
         """By field, what this table's rules make of it. A form shows such a field, with this as its hint."""
         return {}

@@ -23,6 +23,7 @@ from ledger.faserip.rolls.stunts import StuntAttempted, StuntEvent, StuntMastere
 from ledger.faserip.state import Faserip, stamina
 from ledger.names import counted
 from ledger.telling import in_one_line
+from projections.faserip.popularity import fame_and_gear
 from projections.lens import Moment
 from projections.story.moments import (
     CLOSE_CALLS,
@@ -40,6 +41,7 @@ def highlights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment
     yield from told_under(STORY, entries, AdventureStarted, AdventureEnded, Purchased)
     yield from _stunts(entries)
     yield from _close_calls(view, entries)
+    yield from fame_and_gear(view, entries)
     yield from dice(view, entries)
 
 

@@ -1,4 +1,4 @@
-"""What a reply adds once: a wait cut short, idle banking, healing not given, a stunt nearly mastered, donations.
+"""What a reply adds once: a wait cut short, idle banking, healing not given, a stunt nearly mastered, and the like.
 
 Every write loads this, so the rules behind a hint are imported only when it may be due.
 """
@@ -12,6 +12,9 @@ from ledger.faserip.state import Faserip
 from ledger.names import listed
 from projections.view import View
 
+_MAY_BRING_FAME = ("deed", "victory", "defeat", "approve", "pay", "pass", "use")
+_FAME = [f"popularity.{occasion}" for occasion in ("victory", "rescue", "charity", "public_defeat")]
+
 
 def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     if view.state.undecided and entry.verb in ("wait", "downtime"):
@@ -24,6 +27,10 @@ def hints(view: View[Faserip], entry: Entry) -> Iterator[Advice]:
     yield from _healing_not_given(view, entry)
     if any(event.kind.startswith("stunt_") for event in entry.events):
         yield from _stunts(view, entry)
+    if entry.verb in _MAY_BRING_FAME and not view.players and any(map(view.state.number, _FAME)):
+        from projections.faserip.popularity import offers
+
+        yield from offers(view, entry)
     if entry.verb == "downtime":
         yield from _donations(view)
 

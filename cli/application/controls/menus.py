@@ -86,13 +86,14 @@ def form(buttons: Buttons, press: Press) -> FormStep:
     """It asks for whatever the press has not settled."""
     command, title = buttons.view.system.commands[press.verb], buttons.title(press.verb)
     hints = buttons.controls.hints(buttons.view, press.verb, press.values)
+    unused = buttons.controls.unused(buttons.view, press.verb, press.values)
     fields = [
         field._replace(
             usual=field.usual or field.param.name in (*press.blanks, *hints),
             hint=hints.get(field.param.name, field.hint),
         )
         for field in buttons.fields(press.verb)
-        if field.param.name not in press.values
+        if field.param.name not in (*press.values, *unused)
         and (field.param.required or len(field.param.choices) != 1)
         and (field.param.refers != COUNTER or field.param.required or counters(buttons.view.state))
         and not (field.param.name == "player" and press.values.get("npc"))

@@ -21,9 +21,11 @@ from cli.verbs.controls import (
 )
 from ledger.advice import suggest
 from ledger.entry import Entry
+from ledger.faserip.karma.buying import unused_by
 from ledger.faserip.ranks import COLORS
+from ledger.faserip.rolls.feats import is_barred
 from ledger.faserip.rolls.results import RollResult
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import RESOURCES, Faserip
 from projections.document import Block
 from projections.faserip.advancement import advancement
 from projections.faserip.character_sheet import next_step
@@ -69,7 +71,17 @@ class FaseripControls(Controls[Faserip]):
                 return rewards.victories(view, given)
         return None
 
+    def unused(self, view: View[Faserip], verb: str, given: Mapping[str, Any]) -> Sequence[str]:
+        if verb != "buy" or given.get("sort") != "gear":
+            return ()
+        return [*unused_by("gear"), *(["karma"] if is_barred(view.state, RESOURCES) else [])]
+
     def hints(self, view: View[Faserip], verb: str, given: Mapping[str, Any]) -> Mapping[str, str]:
+        if verb == "buy" and given.get("sort") == "gear":
+            return {
+                "resources": "What it costs. Gear far below the hero's own Resources needs no roll.",
+                "rank": "Only for gear that is rolled, or serves as a weapon or as armor.",
+            }
         if verb != "award" or not rewards.is_split(view, given):
             return {}
         return {

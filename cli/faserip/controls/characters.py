@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cli.common.sheets import audiences, retire
 from cli.faserip.controls.fights import noted, unlisted_means
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
+from cli.verbs.parts import choices_of
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -66,8 +67,12 @@ def health_menu(view: View[Faserip], who: str) -> Menu:
     everyone = sorted(view.in_play(), key=lambda other: (other != who, other not in fighting))
     targets = [retry(who=(state.named(other),)).labelled(view.name(other)) for other in everyone]
     results = [retry(**{result: True}).labelled(result.capitalize()) for result in ("slam", "stun", "kill")]
+    kinds = sorted(
+        {kind for other in everyone for its in state.heroes[other].protections.values() for kind in its}
+    )
     options = [
         Option("Who", targets, several=True, picked=targets[:1]),
+        Option("Kind of damage", [retry(kind=kind).labelled(label) for kind, label in choices_of(kinds)]),
         Option("The blow's result", results, rare=True),
         Option("Edged", [retry(edged=True).labelled("Edged or shooting")], rare=True),
         audiences(view.state),
@@ -142,6 +147,7 @@ def between_sessions(view: View[Faserip], who: str) -> Iterator[Group]:
     bought = [
         Button(buy.filled(sort="talent").labelled("A new talent", talent)),
         Button(buy.filled(sort="contact").labelled("A contact", contact), "with Typical Resources"),
+        Button(_shopping(state, who), "with Resources"),
         *_new_powers(state, who, buy.filled(sort="power", note=TO_FILL)),
     ]
     yield Group("Something new", [*map(Button, stunts), *bought])
@@ -244,6 +250,12 @@ def _banking(state: Faserip, who: str) -> Suggestion | None:
     return bank.filled(amount=1).labelled("Open a fund", fee) if fee else None
 
 
+def _shopping(state: Faserip, who: str) -> Suggestion:
+    return suggest("buy", name=state.named(who), sort="gear", what=TO_FILL, resources=TO_FILL).labelled(
+        "Buy gear"
+    )
+
+
 def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     named = state.named(who)
     yield Button(Opens(HEALTH_MENU, who, "Damage or heal"))
@@ -261,6 +273,7 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     if state.rules["karma.gifts"]:
         yield Button(suggest("gift", name=named).labelled("Give Karma"))
     yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))
+    yield Button(_shopping(state, who))
     if state.heroes[who].powers:
         yield Button(suggest("stunt add", name=named).labelled("New stunt"), form=True)
 

@@ -49,7 +49,7 @@ class AddCharacter(SheetOptions, NewCharacters):
             luck = decision.state.heroes[who].luck
             if decision.state.word("karma.starting") == "luck":
                 decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
-            elif self.earned is None and not self.like:
+            elif self.earned is None and (not self.like or decision.state.rules["karma.copies_start"]):
                 decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
             self.set_balances(decision, who, "opening", "opening balance")
 

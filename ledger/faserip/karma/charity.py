@@ -6,6 +6,7 @@ from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.payments import gain
 from ledger.faserip.rolls.feats import SettledFeat
+from ledger.faserip.rolls.intensity import ANY_DIE
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip, RollStakes
 from ledger.faserip.traits import find_trait
 from ledger.model.decision import Decision
@@ -94,4 +95,7 @@ def charity_worth(state: Faserip, who: str, kind: str, vs: str | None, need: str
     intensity = state.ladder.number(vs)
     if kind == "donation":
         return intensity if state.rules["charity.small_donations"] else max(least, intensity)
+    if need == ANY_DIE:
+        # Where its worth goes by the color that it needed, this is as good as no roll.
+        return least if state.number("charity.good_deed_green") else intensity
     return state.number(f"charity.good_deed_{need}") or intensity

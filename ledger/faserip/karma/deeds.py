@@ -18,8 +18,9 @@ from ledger.faserip.karma.charity import (
 from ledger.faserip.karma.ethos import RULINGS, Rulings, gain_or_loss, keep_as_house_rules, read_rulings
 from ledger.faserip.payments import lose
 from ledger.faserip.prices import share_of
-from ledger.faserip.rolls.actions import IntensityOpt, need_against
+from ledger.faserip.rolls.actions import IntensityOpt
 from ledger.faserip.rolls.feats import Rolling, make_roll
+from ledger.faserip.rolls.intensity import need_for_feat
 from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import POPULARITY, Faserip, RollStakes
 from ledger.grammar import Amount, Label, Wording, arg, opt
@@ -131,7 +132,7 @@ class Deed(Rewarding, Rolling):
             return
         check_conscious(state, who)
         column = column_for(state, who, trait, cs=self.cs, talent=self.talent)
-        need = need_against(column.rank, state.ladder.column(self.vs)) if self.vs else "red"
+        need = need_for_feat(state, who, column.rank, self.vs) if self.vs else "red"
         stakes = self._stakes(decision, who, kind, need)
         gain = share_of(state, who, "gain", stakes.amount).amount
         decision.quote(say(term(kind), f" would gain {gain} Karma"), gain=gain)

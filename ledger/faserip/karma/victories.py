@@ -40,11 +40,14 @@ class Worth(NamedTuple):
 def worth_of(state: Faserip, foe: str, enhanced: bool = False) -> Worth:
     """The foe's highest number, a column up for each doubling of the traits within a rank of it (K4).
 
-    `foe` is an id or a rank. Gear and stunts do not count.
+    A talent that helps that trait makes it `enhanced` (K15). `foe` is an id or a rank. Gear and stunts do not count.
     """
     ladder = state.ladder
     if hero := state.heroes.get(foe):
-        numbers = [hero.traits[trait] for trait in (*ABILITIES, *hero.powers)]
+        traits = {trait: hero.traits[trait] for trait in (*ABILITIES, *hero.powers)}
+        numbers = list(traits.values())
+        helped = (traits.get(talent.helps) for talent in hero.talents.values())
+        enhanced = enhanced or (state.rules["victory.talents"] and max(numbers) in helped)
     else:
         numbers = [ladder.number(foe)]
     highest = max(numbers)
@@ -119,7 +122,9 @@ class Victory(FollowUp, SettlesFalls, Rewarding):
     secret_fields = (*FollowUp.secret_fields, *SettlesFalls.secret_fields)
 
     foe: Annotated[OneOrSeveral, arg("FOE", refers="foe")]
-    enhanced: Annotated[bool, opt("A talent or quirk boosts that trait.")] = False
+    enhanced: Annotated[
+        bool, opt("A quirk boosts that trait, or a talent that the sheet does not tie to it.")
+    ] = False
 
     def terms(self, state: Faserip) -> DraftsSettled:
         """A rank names nobody, so it settles nothing."""

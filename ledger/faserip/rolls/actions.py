@@ -13,7 +13,7 @@ from ledger.errors import Refusal
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
-from ledger.faserip.ranks import COLORS, Rank, named_rank
+from ledger.faserip.ranks import COLORS, named_rank
 from ledger.faserip.rolls.declaring import Declaring
 from ledger.faserip.rolls.feats import (
     ASK,
@@ -26,6 +26,7 @@ from ledger.faserip.rolls.feats import (
     settle,
     ways_to_settle,
 )
+from ledger.faserip.rolls.intensity import need_for_feat
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
@@ -43,11 +44,6 @@ FormOpt = Annotated[
     opt("Name the result of this kind of attack.", "ATTACK", flag="--as", refers="attack"),
     Wording("As an attack"),
 ]
-
-
-def need_against(column: Rank, intensity: Rank) -> str:
-    """The color that beats an intensity (R3)."""
-    return "green" if column.place > intensity.place else "yellow" if column == intensity else "red"
 
 
 class Roll(Declaring):
@@ -126,7 +122,7 @@ class Roll(Declaring):
                 self._roll(decision, who, trait, column, form)
 
     def _roll(self, decision: Decision[Faserip], who: str, trait: str, column: Column, form: str) -> None:
-        need = need_against(column.rank, decision.state.ladder.column(self.vs)) if self.vs else self.need
+        need = need_for_feat(decision.state, who, column.rank, self.vs) if self.vs else self.need
         make_roll(decision, who, trait, column, need, self.boost(decision), RollStakes(), form)
 
 

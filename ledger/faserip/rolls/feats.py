@@ -62,6 +62,7 @@ CONSEQUENCES = {
     "disability": "ledger.faserip.health.dying:disability_rolled",
     "waking": "ledger.faserip.health.recovery:waking_rolled",
     "deed": "ledger.faserip.karma.charity:deed_rolled",
+    "purchase": "ledger.faserip.karma.shopping:purchase_rolled",
     "stunt": "ledger.faserip.rolls.stunts:stunt_rolled",
 }
 

@@ -1,7 +1,7 @@
 """The odds of a roll, as a dry run and a request for a real die show them."""
 
 from ledger.faserip.ranks import COLORS
-from ledger.faserip.rolls.results import shifts_as_json, shifts_in_words
+from ledger.faserip.rolls.results import need_in_words, shifts_as_json, shifts_in_words
 from ledger.faserip.rolls.shifts import Column
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
@@ -19,9 +19,9 @@ def quote_odds(
 ) -> None:
     """`limit` is the Karma declared, `deposit` what goes down before the die, and `held` all that could be paid."""
     column, color = on.rank, need or "green"
-    least = column.needs(color)
+    least = max(1, column.needs(color))
     odds = 101 - least
-    text = f"{label}, {column.name}{shifts_in_words(on.shifts)}, needs {color} ({least} or more): {odds}%"
+    text = f"{label}, {column.name}{shifts_in_words(on.shifts)}, {need_in_words(color)} ({least} or more): {odds}%"
     if limit is not None:
         reach = min(held, limit) if isinstance(limit, int) else held
         odds = min(100, odds + reach)

@@ -8,6 +8,7 @@ from ledger.common.amending.secrecy import HasSequels
 from ledger.event import Event
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL
+from ledger.faserip.rolls.intensity import ANY_DIE
 from ledger.faserip.state import ABILITIES, Faserip, OpenRoll, RollStakes, Shift
 from ledger.features import TOUCHES, USES, Feature
 from ledger.names import Names
@@ -21,6 +22,10 @@ _PLAIN = ("action", "deed", ATTACK, "defense")
 def shifts_in_words(shifts: tuple[Shift, ...]) -> str:
     """The words that follow a column's name."""
     return f" ({', '.join(f'{shift.cs:+} {shift.why}' for shift in shifts)})" if shifts else ""
+
+
+def need_in_words(color: str) -> str:
+    return "automatic" if color == ANY_DIE else f"needs {color}"
 
 
 def shifts_as_json(shifts: tuple[Shift, ...]) -> list[dict[str, Any]]:
@@ -71,7 +76,7 @@ class RollResult(Event):
     def tell(self, names: Names) -> list[str]:
         what = self.trait if self.purpose in _PLAIN else f"{self.trait} ({self.purpose})"
         column = self.column + shifts_in_words(self.shifts)
-        head = ", ".join(filter(None, (what, column, self.need and f"needs {self.need}")))
+        head = ", ".join(filter(None, (what, column, self.need and need_in_words(self.need))))
         sum_ = f", +{self.karma} Karma = {self.total}" if self.karma else ""
         verdict = self.result or ("success" if self.success else "failure")
         if self.success is None:
