@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.gurps.characters.editing import ATTRIBUTES, MOST_LABELS
 from ledger.gurps.importers import points_record
 from ledger.gurps.importers.inference import infer
-from ledger.gurps.importers.placeholders import filled
+from ledger.gurps.importers.placeholders import SPECIALTIES, filled
 from ledger.gurps.importers.sheets import GurpsSheet
 from ledger.gurps.importers.traits import container_notes, fits, leaves, notes_of, number, traits
 from ledger.gurps.state import ROLLED_ATTRIBUTES
@@ -128,7 +128,7 @@ def _read_skills(sheet: GurpsSheet, document: Sheet) -> None:
     levels: dict[str, tuple[int, str]] = {}
     for skill in (*leaves(document.get("skills")), *leaves(document.get("spells"))):
         name = plain(skill.get("name")).lstrip("= ")
-        if special := plain(skill.get("specialization")):
+        if special := ", ".join(filter(None, (plain(skill.get(part)) for part in SPECIALTIES))):
             name += f" ({special})"
         level = number(dig(skill, "calc.level"), f"the level of {quoted(name)}") or 0
         if not name or level < 1 or same(name, ROLLED_ATTRIBUTES) or not fits(f"{name}={level}"):

@@ -8,7 +8,8 @@ from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import members
 
 _PLACEHOLDER = re.compile(r"@([^@]+)@")
-_TEXTS = ("name", "description", "specialization", "notes", "local_notes")
+SPECIALTIES = ("specialization", "optional_specialization")
+_TEXTS = ("name", "description", *SPECIALTIES, "notes", "local_notes")
 
 
 def filled(rows: Any, doubts: list[str], inherited: Mapping[str, Any] | None = None) -> list[Any]:
@@ -20,7 +21,7 @@ def filled(rows: Any, doubts: list[str], inherited: Mapping[str, Any] | None = N
         own = row.get("replacements")
         answers = {**(inherited or {}), **(own if isinstance(own, dict) else {})}
         texts = {part: _fill(plain(row[part]), answers, part == "name") for part in _TEXTS if part in row}
-        asked = _PLACEHOLDER.findall(f"{plain(row.get('name'))} {plain(row.get('specialization'))}")
+        asked = _PLACEHOLDER.findall(" ".join(plain(row.get(part)) for part in ("name", *SPECIALTIES)))
         if blanks := [it for it in asked if it not in answers]:
             doubts.append(f'"{texts.get("name", "")}" was never given its {blanks[0]} in GCS')
         inner = {

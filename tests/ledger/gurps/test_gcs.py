@@ -237,3 +237,14 @@ def test_a_sheet_that_comes_again_is_updated_on_request(table, bring):
     """)
     assert understood(table, bring(later))["outcome"] == "same"
     assert "vault" in table.text("statement Marrow")
+
+
+def test_an_optional_specialty_makes_a_skill_of_its_own(table, bring):
+    specialties = [
+        {},
+        {"optional_specialization": "Ores"},
+        {"specialization": "Ice", "optional_specialization": "Caves"},
+    ]
+    skills = [{"name": "Geology", "calc": {"level": 9 + at}} | it for at, it in enumerate(specialties)]
+    table(bring(sheet(skills=skills)))
+    assert table.show("Marrow", "skills") == {"Geology": 9, "Geology (Ores)": 10, "Geology (Ice, Caves)": 11}
