@@ -9,6 +9,7 @@ from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.importers.completing import Unrecognised, read_by_hand
 from ledger.importers.files.cells import quoted
+from ledger.importers.files.foundry import database_refusal, is_of_database
 from ledger.importers.files.source import Source, check_roles
 from ledger.importers.intake import Batch, Intake
 from ledger.importers.own_files import refuse_own_file
@@ -68,6 +69,8 @@ def import_files(
 
 def _recognise(source: Source, formats: Sequence[Format], system: System[Any]) -> Format:
     with source.naming_refusals():
+        if is_of_database(source):
+            raise database_refusal()
         refuse_own_file(source, any(format_.reads_export for format_ in formats))
         if not (source.is_workbook or source.text.strip()):
             raise Refusal("It is empty.", "Save or export it again.")

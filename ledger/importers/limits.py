@@ -7,6 +7,8 @@ LARGEST_UNPACKED = 200_000_000
 MOST_ROWS = 250_000
 MOST_COLUMNS = 1_000
 MOST_CELLS = 10_000_000
+# Its commas and opening brackets are counted, before any is parsed.
+MOST_JSON_VALUES = 3_000_000
 MOST_NAMES = 1_000
 LONGEST_LITERAL = 20_000
 DEEPEST = 64

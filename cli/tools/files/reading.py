@@ -19,11 +19,21 @@ if TYPE_CHECKING:
 @contextmanager
 def opened(file: str) -> Iterator[BinaryIO]:
     """A file is opened once, since it may be a pipe."""
+    if Path(file).is_dir() and file != "-":
+        raise _not_a_file(Path(file)).within(file)
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
             yield stream
     except OSError as error:
         raise unreadable(Path(file), error) from None
+
+
+def _not_a_file(folder: Path) -> Refusal:
+    from ledger.importers.files.foundry import database_refusal
+
+    if any(next(folder.glob(f"{within}MANIFEST-*"), None) for within in ("", "actors/", "data/actors/")):
+        return database_refusal()
+    return Refusal("It is a folder.", "Name the files in it.")
 
 
 def source_from(file: str, stream: BinaryIO, options: "Options", start: bytes = b"") -> "Source":

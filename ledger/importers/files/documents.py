@@ -18,6 +18,10 @@ def json_documents(text: str, unique_keys: bool = False) -> list[Any]:
     """One document, or one a line. None at all if the text does not begin as JSON does."""
     if not _JSON.match(text):
         return []
+    if sum(map(text.count, ",[{")) > limits.MOST_JSON_VALUES:
+        raise Refusal(
+            f"Its JSON has more than the limit of {limits.MOST_JSON_VALUES:,} values.", "Split it up."
+        )
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats if unique_keys else None)
     documents: list[Any] = []
     at = 0

@@ -1,8 +1,10 @@
 """How Foundry saves actors, whatever the game."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from ledger.errors import Refusal
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.keys import described, left_over
@@ -12,6 +14,31 @@ from ledger.importers.report import Finding
 # The keys of every actor that say nothing about the character, or that every reader uses.
 _BOOKKEEPING = ("_id", "_key", "_stats", "name", "type", "img", "token", "prototypeToken", "folder", "sort",
                 "permission", "ownership", "flags", "items")  # fmt: skip
+
+# Since version 11 a world's actors are a LevelDB folder. These are in its files, or in a zip's list of them.
+_DATABASE_MARKS = re.compile(
+    rb"![a-z.]*(?:actors|items)!\w{16}|leveldb\.Bytewise|MANIFEST-\d{6}|\x57\xfb\x80\x8b\x24\x75\x47\xdb\Z"
+)
+_DATABASE_TEXT = re.compile(
+    rb"MANIFEST-\d+\s*\Z|[\d/]{10}-[\d:.]{12,} \w+ (?:Recovering|Delete|Creating|Level-0)"
+)
+_EMPTY_IN_DATABASE = re.compile(r"LOCK|LOG(?:\.old)?|\d{6}\.log|actors")
+
+
+def database_refusal() -> Refusal:
+    return Refusal(
+        "It is Foundry's own database, or a part of it, which only Foundry can read.",
+        "In Foundry's list of Actors, right-click each one, choose Export Data, and import those JSON files.",
+    )
+
+
+def is_of_database(source: Source) -> bool:
+    """Whether it is a file from the folder in which Foundry keeps actors, or that folder zipped."""
+    if not (data := source.data):
+        return bool(_EMPTY_IN_DATABASE.fullmatch(source.name))
+    if source.name == "world.json":
+        return b'"coreVersion"' in data
+    return bool(_DATABASE_TEXT.match(data) or (b"\0" in data and _DATABASE_MARKS.search(data)))
 
 
 def sheet_of(actor: Any) -> Any:

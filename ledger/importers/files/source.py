@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from traceback import clear_frames
 from typing import Any
 
 from ledger.advice import advise, retry
@@ -65,11 +66,14 @@ class Source:
 
     @contextmanager
     def naming_refusals(self) -> Iterator[None]:
-        """Puts the file's name before any refusal."""
+        """Puts the file's name before any refusal, and makes one of a lack of memory."""
         try:
             yield
         except Refusal as refusal:
             raise refusal.within(self.name) from None
+        except MemoryError as error:
+            clear_frames(error.__traceback__)  # They hold what filled it.
+            raise Refusal(f"{self.name} is too large for the memory at hand.", "Split it up.") from None
 
     @property
     def is_workbook(self) -> bool:

@@ -1,9 +1,11 @@
 """The sheets of an xlsx or ods file, as text."""
 
 import io
+import mmap
 import re
 import zipfile
 import zlib
+from collections import Counter
 from datetime import date, datetime
 from xml.parsers import expat
 
@@ -16,6 +18,13 @@ _XLSX_ERROR = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*\bt=["'])e(?=["'])""")
 _XLSX_UNCALCULATED = re.compile(
     rb'<c( r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+# The style of a number that is too large for a date or a duration, either of which the style could make of it.
+_XLSX_ABSURD = re.compile(
+    rb"""\ss=["']\d+["'](?=[^<>]*>\s*(?:<(?:\w+:)?f\b[^<>]*(?:/>|>[^<]*<[^<>]*>)\s*)?"""
+    rb"<(?:\w+:)?v>(?!-?\d{1,7}(?:\.\d*)?(?:[Ee]-\d+)?<))"
+)
+# About what the reader needs for each cell, in bytes.
+_CELL_SIZE = 150
 _ODS_ERROR = re.compile(rb'<table:table-cell\s[^<>]*calcext:value-type="error"[^<>/]*')
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -26,6 +35,7 @@ _DAMAGE = (
     RuntimeError,
     ValueError,
     LookupError,
+    OverflowError,
 )
 
 
@@ -49,10 +59,7 @@ def _unpacked(data: bytes) -> io.BytesIO:
     copy, extent = io.BytesIO(), _Extent()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as unpacked:
         if sum(part.file_size for part in archive.infolist()) > limits.LARGEST_UNPACKED:
-            raise Refusal(
-                f"It unpacks to more than the limit of {limits.LARGEST_UNPACKED // 1_000_000} MB.",
-                "Save the one sheet as CSV.",
-            )
+            raise _too_large()
         for name in dict.fromkeys(archive.namelist()):
             if name.lower().endswith("workbook.bin"):
                 raise ValueError("xlsb cannot be measured")
@@ -62,16 +69,23 @@ def _unpacked(data: bytes) -> io.BytesIO:
             if content and name.lower().endswith(".xml"):
                 parser = expat.ParserCreate()
                 parser.StartElementHandler, parser.EndElementHandler = extent.start, extent.end
+                parser.CharacterDataHandler = extent.text
                 parser.Parse(content, True)
                 content = _with_errors_as_text(content)
             unpacked.writestr(name, content)
+    extent.check_room()
     copy.seek(0)
     return copy
 
 
+def _too_large() -> Refusal:
+    most = limits.LARGEST_UNPACKED // 1_000_000
+    return Refusal(f"It unpacks to more than the limit of {most} MB.", "Save the one sheet as CSV.")
+
+
 def _with_errors_as_text(xml: bytes) -> bytes:
     """The reader gives a cell such as #REF! as empty, and an amount would vanish. As text it is a bad row."""
-    xml = _XLSX_ERROR.sub(rb"\1str", xml)
+    xml = _XLSX_ABSURD.sub(b"", _XLSX_ERROR.sub(rb"\1str", xml))
     xml = _XLSX_UNCALCULATED.sub(rb'<c\1 t="str"><v>#UNCALCULATED</v></c>', xml)
     return _ODS_ERROR.sub(_ods_text_cell, xml)
 
@@ -94,6 +108,12 @@ class _Extent:
     def __init__(self) -> None:
         self.depth = self.cell_depth = self.earlier_cells = 0
         self.row = self.column = self.height = self.width = 0
+        # A text may be saved once and stand in many cells: by its place in `shared`, or so many `times`.
+        self.shared: list[int] = []
+        self.uses: Counter[str] = Counter()
+        self.is_shared = False
+        self.rows_alike = self.times = 1
+        self.letters = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
@@ -105,8 +125,10 @@ class _Extent:
         elif name in ("c", "table-cell", "covered-table-cell"):
             self._cell(attributes)
         elif name in ("row", "table-row"):
-            following = self.row + int(attributes.get("table:number-rows-repeated", 1))
-            self.row, self.column = int(attributes.get("r", following)), 0
+            self.rows_alike = int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = int(attributes.get("r", self.row + self.rows_alike)), 0
+        elif name == "si":
+            self.shared.append(0)
         elif name in ("sheetData", "table"):
             self.earlier_cells += self.height * self.width
             self.row = self.height = self.width = 0
@@ -116,9 +138,31 @@ class _Extent:
             self.cell_depth = 0
         self.depth -= 1
 
+    def text(self, text: str) -> None:
+        if not self.cell_depth:
+            self.shared[-1:] = [length + len(text) for length in self.shared[-1:]]
+        elif self.is_shared:
+            self.uses[text] += 1
+        else:
+            self.letters += len(text) * self.times
+
+    def check_room(self) -> None:
+        letters = self.letters + sum(self.uses[str(at)] * length for at, length in enumerate(self.shared))
+        if letters > limits.LARGEST_UNPACKED:
+            raise _too_large()
+        # The reader ends the whole process if it runs out of memory, so what it will need is asked for first.
+        try:
+            mmap.mmap(
+                -1, 1 + _CELL_SIZE * (self.earlier_cells + self.height * self.width) + 6 * letters
+            ).close()
+        except OSError:
+            raise MemoryError from None
+
     def _cell(self, attributes: dict[str, str]) -> None:
         self.cell_depth = self.depth
-        self.column += int(attributes.get("table:number-columns-repeated", 1))
+        alike = int(attributes.get("table:number-columns-repeated", 1))
+        self.column += alike
+        self.is_shared, self.times = attributes.get("t") == "s", alike * self.rows_alike
         if reference := _REFERENCE.fullmatch(attributes.get("r", "")):
             self.row, self.column = int(reference[2]), 0
             for letter in reference[1][:4].upper():
