@@ -14,13 +14,8 @@ from ledger.faserip.rolls.effects import EffectBegan, EffectEvent
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.state import (
     ABILITIES,
-    DEAD,
-    DYING,
-    INSANE,
     POPULARITY,
     RESOURCES,
-    UNCONSCIOUS,
-    WELL,
     Adventure,
     Attack,
     Effect,
@@ -32,19 +27,12 @@ from ledger.faserip.state import (
     Track,
 )
 from ledger.features import BOND, written_tag
-from projections.faserip.fights.secrecy import public_fight, unseen_ending
+from projections.faserip.fights.secrecy import CONDITIONS, public_fight, unseen_ending, with_falls_seen
 from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
 from projections.redaction.tables import T, redacted
 
-CONDITIONS = {
-    wounds.KnockedOut: UNCONSCIOUS,
-    wounds.Woke: WELL,
-    wounds.DyingBegan: DYING,
-    wounds.Died: DEAD,
-    wounds.WentInsane: INSANE,
-}
 # A blank sheet is Typical, with so much Health that no preview foretells a fall.
 TYPICAL, ENDLESS = 6, 10**9
 
@@ -210,4 +198,5 @@ SECRECY = Secrecy(
         "fight": public_fight,
     },
     lambda entry, known: [*unseen_ending(entry, known), *_workings_with_tags(entry)],
+    with_falls_seen,
 )

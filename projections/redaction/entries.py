@@ -44,7 +44,7 @@ def known_title(thread: int, known: Knowledge) -> str:
 
 def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     system, number = known.history.system, entry.number
-    audience = known.audience(entry)
+    entry, audience = secrecy_of(system.name).as_seen(entry, known), known.audience(entry)
     secret = not audience.includes(known.hero)
     sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
     secret = secret or 0 < len(sequels) == len(entry.events)

@@ -25,6 +25,8 @@ class Secrecy(NamedTuple):
     shares: Mapping[str, Share]
     # The places of those events of a public entry that would give away an earlier, secret one.
     sequels: Callable[[Entry, Knowledge], Collection[int]] = lambda entry, known: ()
+    # The entry with what players have seen, where an event sums up earlier ones that may have been secret.
+    as_seen: Callable[[Entry, Knowledge], Entry] = lambda entry, known: entry
 
 
 @cache

@@ -28,6 +28,7 @@ class AttackMade(Aimed):
     """`damage` is what a hit would deal, before armor."""
 
     kind = "attack_made"
+    in_scene = True
     using = ("name as attack", "name as trait")
 
     form: str

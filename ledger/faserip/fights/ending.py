@@ -18,10 +18,10 @@ from ledger.names import Names, counted, listed
 
 @dataclass(frozen=True, slots=True)
 class Fallen:
-    """A foe, or the fallen of a `group`, and what a victory over them is worth."""
+    """A foe, or the fallen of a `group`, and what a victory over them is worth, which players are not told."""
 
     who: tuple[str, ...]
-    worth: int
+    worth: int | None
     group: str = ""
 
     def name(self, names: Names) -> str:
@@ -56,9 +56,10 @@ class FightEnded(Event):
         return f"{ends}. Down: {listed(fell)}" if fell else ends
 
     def without_sheets(self, hidden: Hidden) -> Event:
-        # A foe's worth is a number on its sheet, and it may have fallen in secret. Players saw who fell in public.
+        # A foe's worth is a number on its sheet, and it may have fallen in secret. Those without one were seen to fall.
+        seen = tuple(fallen for fallen in self.beaten if fallen.worth is None)
         heroes, defeated = (tuple(filterfalse(hidden, them)) for them in (self.heroes, self.defeated))
-        return self.model_copy(update={"heroes": heroes, "defeated": defeated, "beaten": ()})
+        return self.model_copy(update={"heroes": heroes, "defeated": defeated, "beaten": seen})
 
 
 def end_fight(decision: Decision[Faserip]) -> None:

@@ -3,14 +3,25 @@
 from collections.abc import Iterator
 
 from ledger.entry import E, Entry
-from ledger.faserip.fight_state import Fight
+from ledger.faserip.fight_state import FOES, Fight
 from ledger.faserip.fight_steps import showing_fight
 from ledger.faserip.fights.blows import AttackMade
-from ledger.faserip.fights.ending import FightEnded
+from ledger.faserip.fights.ending import Fallen, FightEnded
 from ledger.faserip.fights.initiative import OrderSet
 from ledger.faserip.fights.joining import FightBegan, FightJoined
-from ledger.faserip.state import Faserip
+from ledger.faserip.health import wounds
+from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip
+from ledger.log.entries import interleaved
+from ledger.names import creation_order
 from projections.redaction.knowledge import Knowledge
+
+CONDITIONS = {
+    wounds.KnockedOut: UNCONSCIOUS,
+    wounds.Woke: WELL,
+    wounds.DyingBegan: DYING,
+    wounds.Died: DEAD,
+    wounds.WentInsane: INSANE,
+}
 
 
 def public_fight(state: Faserip, known: Knowledge) -> Fight | None:
@@ -44,3 +55,47 @@ def unseen_ending(entry: Entry, known: Knowledge) -> list[int]:
         return []
     showing = showing_fight(known.today.at(entry.number - 1))
     return places if all(known.is_not_for_them(shown.number) for shown in showing) else []
+
+
+def with_falls_seen(entry: Entry, known: Knowledge) -> Entry:
+    """A fight's end lists the foes whom this reader saw go down and stay down, whatever happened in secret."""
+    if not (ends := entry.events_of(FightEnded)):
+        return entry
+    down = {} if known.is_struck(entry.number) else _seen_down(entry.number, known)
+    groups: dict[str, list[str]] = {}
+    for who in sorted(down, key=creation_order):
+        groups.setdefault(known.group_of(who) or who, []).append(who)
+    beaten = tuple(Fallen(tuple(them), None, known.group_of(them[0])) for them in groups.values())
+    events = tuple(it.model_copy(update={"beaten": beaten}) if it in ends else it for it in entry.events)
+    unsaid = set(ends[0].involves()).difference(*(event.involves() for event in events))
+    names = {who: name for who, name in entry.names.items() if who not in unsaid}
+    return entry._replace(events=events, names=down | names)
+
+
+def _seen_down(end: int, known: Knowledge) -> dict[str, str]:
+    """The known foes of the fight that ends at this entry who were last seen down, with their names then."""
+    log = known.today
+    start = next(log.entries(0, end - 1, tag=f"kind:{FightBegan.kind}", newest_first=True), None)
+    if start is None:
+        return {}
+
+    def in_public(*kinds: type[E]) -> Iterator[tuple[Entry, E]]:
+        tagged = interleaved(*(log.entries(start.number - 1, end - 1, tag=f"kind:{it.kind}") for it in kinds))
+        told = (entry for entry in tagged if not known.withholds(entry))
+        return (
+            (entry, it) for entry in told for it in entry.events if isinstance(it, kinds) and not it.secret
+        )
+
+    states = {
+        (event.who, event.mental): (CONDITIONS[type(event)], entry.names[event.who])
+        for entry, event in in_public(*CONDITIONS)
+    }
+    down = {who: name for (who, _), (condition, name) in states.items() if condition != WELL}
+    sides = {joined.who: joined.side for _, joined in in_public(FightJoined)} if down else {}
+    if down.keys() - sides.keys():  # They may have joined in secret, and then traded blows in public.
+        sides = {who: FOES for _, blow in in_public(AttackMade) for who in blow.involves()} | sides
+    return {
+        who: name
+        for who, name in down.items()
+        if sides.get(who) == FOES and known.hides(who) and known.knows(who, end)
+    }
