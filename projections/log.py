@@ -1,5 +1,6 @@
 """The story so far: the log, one entry in full, and the replay."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, TypedDict, Unpack
@@ -8,12 +9,13 @@ from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amend
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.log.entries import interleaved
+from ledger.log.timeline import Cut
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
-from ledger.spans import FieldName, say
 from ledger.story.calendar import game_day
 from projections.document import Block, Facts, Lazy, Line, Report, Table, Verbatim, section
 from projections.lens import lens_of
+from projections.periods import Period
 from projections.view import View
 from projections.wording.narration import ChangeJson, EntryJson, changes_json, entry_json, told
 
@@ -70,6 +72,8 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
     if unknown := filters.keys() - LogFilters.__annotations__.keys():
         raise TypeError(f"There is no filter {min(unknown)!r}.")
+    if view.cut and view.cut.is_retimed:
+        return _by_then(view, view.cut, filters)
     session, last, struck = filters.get("session"), filters.get("last"), filters.get("struck", False)
     tags = [] if session is None else [f"session:{session}"]
     if session is not None and not any(view.history.entries(tag=tags[0], struck=struck)):
@@ -108,6 +112,14 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
     if last:
         return list(islice(matching(newest_first=True), last))[::-1]
     return Lazy(matching, newest_first=False)
+
+
+def _by_then(view: View, cut: Cut, filters: LogFilters) -> Iterable[Entry]:
+    """Those that had happened, whenever they were recorded."""
+    upto = min(filters.get("upto") or cut.today.number, max([cut.number, *cut.late]))
+    recorded = selection(view.whole, **(filters | {"upto": upto, "last": None}))
+    entries = Lazy(lambda: (entry for entry in recorded if cut.counts(entry.number)))
+    return list(deque(entries, last)) if (last := filters.get("last")) else entries
 
 
 def _concerns(view: View, entry: Entry, tag: str, struck: bool) -> bool:
@@ -240,32 +252,22 @@ def _plain(value: Any, entry: Entry) -> str:
     return entry.names.get(who, who) + colon + account
 
 
-def replay_span(view: View, start: str | None, end: str | None, session: int | None) -> tuple[int, int]:
-    """The entry after which a replay begins, and its last."""
-    first, last = (1, view.number) if session is None else view.history.session_span(session)
-    after = max(first - 1, view.start_of(start) if start else 0)
-    upto = min(last, view.point(end) if end else last)
-    if after >= upto:
-        raise Refusal(
-            f"That starts at entry {after + 1} but ends at {upto}.",
-            say("Put ", FieldName("start"), " before ", FieldName("end"), "."),
-        )
-    return after, upto
-
-
-def replay(view: View, after: int, upto: int) -> Report[ReplayJson]:
+def replay(span: Period) -> Report[ReplayJson]:
     """Each entry with the numbers that it changed. It is read from the store like `streamed_log`."""
-    return Report({"entries": Lazy(_replayed, view, after, upto)}, Lazy(_retold, view, after, upto))
+    return Report({"entries": Lazy(_replayed, span)}, Lazy(_retold, span))
 
 
-def _replayed(view: View, after: int, upto: int) -> Iterator[ReplayedJson]:
-    for step in view.replay(after, upto):
-        yield {**entry_json(view, step.entry), "changes": changes_json(view, step.changes)}
+def _replayed(span: Period) -> Iterator[ReplayedJson]:
+    for step in span.replay():
+        yield {**entry_json(span.view, step.entry), "changes": changes_json(span.view, step.changes)}
 
 
-def _retold(view: View, after: int, upto: int) -> Iterator[Line]:
-    for step in view.replay(after, upto):
-        yield from told(view, step.entry, step.changes)
+def _retold(span: Period) -> Iterator[Line]:
+    step = None
+    for step in span.replay():
+        yield from told(span.view, step.entry, step.changes)
+    if not step:
+        yield Line("Nothing happened then.")
 
 
 def _first_seal(entry: Entry) -> str:

@@ -12,6 +12,7 @@ from ledger.names import key, pick
 from ledger.spans import AccountName, EntryLink, Shorthand, UsersOwn, say
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, figure
 from projections.lens import lens_of
+from projections.periods import Period, period
 from projections.revisions import RevisedJson, marked, revised
 from projections.view import View
 from projections.wording.secrets import noting_audience
@@ -75,24 +76,30 @@ def statement(
     """`start` is the first point that it covers. `unit` matters where a system counts several things."""
     who = view.find(name)
     unit = pick(unit, dict.fromkeys(_units(view, who).values()), "unit") if unit else main_unit(view, who)
-    after = view.start_of(start) if start is not None else 0
     lines: list[LineJson] = []
     struck: list[StruckJson] = []
-    today = balances(view, who, unit)
+    whole, today = view.whole, balances(view, who, unit)
+    entries = view.entries(tag=f"books:{who}", newest_first=True, struck=True)
+    # Only an old log may know of the session, and then its rows are picked out by their number.
+    unplayed = None if session is None or whole.state.has_played(session) else session
+    if start is not None or session != unplayed or whole is not view:
+        span = period(view, start, session=None if unplayed is not None else session)
+        whole, today = span.view, _held_after(span, who, unit)
+        entries = span.entries(f"books:{who}", newest_first=True, struck=True)
     running = dict(today)
-    for entry in view.entries(after, tag=f"books:{who}", newest_first=True, struck=True):
+    for entry in entries:
         postings = _postings(entry, who, unit)
-        later = revised(view, entry.number, who)
+        later = revised(whole, entry.number, who)
         if later["struck_by"]:
-            struck += [{**posting, **later} for posting in postings if session in (None, posting["session"])]
+            struck += [{**posting, **later} for posting in postings if unplayed in (None, posting["session"])]
             continue
         moved = _with_balances(postings, running)
-        lines += [{**movement, **later} for movement in moved if session in (None, movement["session"])]
+        lines += [{**movement, **later} for movement in moved if unplayed in (None, movement["session"])]
         if last and len(lines) >= last:
             del lines[last:]
             break
-    if session is not None and not lines:
-        view.history.session_span(session)
+    if unplayed is not None and not lines:
+        view.history.session_span(unplayed)
     lines.reverse()
     closing = lines[-1]["balances"] if lines else today
     data: StatementJson = {
@@ -105,7 +112,18 @@ def statement(
         "accounts": closing,
         "owed": view.system.debt_in(view.state, who, unit),
     }
-    return Report(data, Lazy(_page, view, who, data))
+    return Report(data, Lazy(_page, whole, who, data))
+
+
+def _held_after(span: Period, who: str, unit: str) -> dict[str, int]:
+    if who in span.after.state.roster:
+        return balances(span.after, who, unit)
+    # They were added later, and given points for an earlier session.
+    held = dict.fromkeys(balances(span.view, who, unit), 0)
+    for entry in span.view.entries(tag=f"books:{who}"):
+        for posting in _postings(entry, who, unit) if span.end.holds(entry.number) else ():
+            held[posting["account"]] += posting["amount"]
+    return held
 
 
 def _units(view: View, who: str) -> Mapping[str, str]:
@@ -210,7 +228,9 @@ def _table(view: View, data: StatementJson) -> Table:
         # The amount stays out of its column, so that the column still adds up.
         cause = noting_audience(view, gone["entry"], say(described(view, gone), f", {gone['amount']:+,}"))
         rows.append((gone["entry"], [*lead(gone), Cell(marked(cause, gone), "dim"), "", *("" for _ in used)]))
-    rows.sort(key=lambda it: it[0])
+    numbers = [line["entry"] for line in lines]
+    in_order = numbers == sorted(numbers)
+    rows.sort(key=lambda row: row[0] if in_order else view.timeline.order(row[0]))
     accounts = (unit if key(account) == key(unit) else AccountName(account.capitalize()) for account in used)
     headers = ["Entry", *when, "Cause", "Amount", *accounts]
     numeric = tuple(place for place in range(len(headers)) if place != 1 + len(when))

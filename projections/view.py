@@ -12,7 +12,9 @@ from ledger.entry import ASKING, Entry
 from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
+from ledger.log.read_models.sessions import Sitting
 from ledger.model.changes import Change, ChangeTracker
+from ledger.model.points import is_timed
 from ledger.model.resolver import ANY, NameResolver
 from ledger.model.state import CHARACTER, State
 from ledger.names import SOMEONE
@@ -20,6 +22,7 @@ from ledger.story.calendar import game_time
 
 if TYPE_CHECKING:
     from ledger.common.sessions import SessionStarted
+    from ledger.log.timeline import Cut, Timeline
     from projections.redaction.knowledge import Knowledge
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
@@ -38,10 +41,16 @@ class View(Generic[S]):
 
     `history` and `today` are not redacted. What is shown to players must come from the other members.
     Its reader is the Judge, or with `players` the player of the `hero` with that id, or else an onlooker.
+    At a session or a date it has a `cut`, and the points on its sheets go by when they happened.
     """
 
     def __init__(
-        self, history: History, players: bool = False, today: History | None = None, hero: str | None = None
+        self,
+        history: History,
+        players: bool = False,
+        today: History | None = None,
+        hero: str | None = None,
+        cut: "Cut | None" = None,
     ) -> None:
         self.history = history
         self.players = players
@@ -49,6 +58,7 @@ class View(Generic[S]):
         self.system = history.system
         self.number = history.number
         self.hero = hero
+        self.cut = cut
 
     @classmethod
     def of(
@@ -68,7 +78,7 @@ class View(Generic[S]):
     def known(self) -> "Knowledge":
         from projections.redaction.knowledge import Knowledge
 
-        return Knowledge(self.history, self.today, self.hero)
+        return Knowledge(self.history, self.today, self.hero, self.cut)
 
     @cached_property
     def state(self) -> S:
@@ -89,7 +99,35 @@ class View(Generic[S]):
         return game_time(self.history.state, self.history.clock_after(number))
 
     def at(self, point: int | str) -> "View[S]":
-        return self.then(self.history.at(self.point(point)))
+        if not is_timed(point):
+            return self.as_recorded(point)
+        if (cut := self.timeline.cut(str(point).strip())).is_empty:
+            self.whole.point(point)  # Refuses a day before anything happened.
+        return self.by(cut)
+
+    def by(self, cut: "Cut") -> "View[S]":
+        return View(cut.history, self.players, self.today, self.hero, cut)
+
+    @cached_property
+    def whole(self) -> "View[S]":
+        """The view that also has the entries which had happened by its cut and were recorded later."""
+        return self.then(self.cut.today) if self.cut and self.cut.is_retimed else self
+
+    @cached_property
+    def timeline(self) -> "Timeline":
+        from ledger.log.timeline import Timeline
+
+        return self.cut.timeline if self.cut else Timeline(self.history)
+
+    @property
+    def sessions(self) -> list[Sitting]:
+        """Those that had been played, in that order."""
+        return self.cut.sessions if self.cut else self.history.sessions
+
+    @property
+    def caveat(self) -> str:
+        """What its sheets take in or leave out, because it was recorded out of order."""
+        return self.cut.caveat if self.cut else ""
 
     def then(self, history: History) -> "View[S]":
         """The same reader's view of an earlier history."""
@@ -100,7 +138,7 @@ class View(Generic[S]):
         return History(self.history.log, self.number, state)
 
     def for_players(self) -> "View[S]":
-        return self if self.players and not self.hero else View(self.history, True, self.today)
+        return self if self.players and not self.hero else View(self.history, True, self.today, cut=self.cut)
 
     def as_player(self, name: str) -> "View[S]":
         """What a hero's link gives. Only the Judge may look as someone else."""
@@ -115,15 +153,17 @@ class View(Generic[S]):
             cause = "is one of the Judge's characters, and has no player."
             raise self.state.refusal(hero, cause, "Name a hero.", field="as_player")
         # The link of a hero who has left play only looks on.
-        return View(self.history, True, self.today, None if self.state.roster[hero].retired else hero)
+        return View(
+            self.history, True, self.today, None if self.state.roster[hero].retired else hero, self.cut
+        )
 
     def point(self, point: int | str) -> int:
         """The number of the entry at which a point ends. Players cannot name a secret mark."""
         return self.history.point(point, self.state.marks)
 
-    def start_of(self, point: int | str) -> int:
-        """The entry just before a span that starts at this point, so that the point's own entry is included."""
-        return self.point(point) - 1
+    def as_recorded(self, point: int | str) -> "View[S]":
+        """What was recorded by a point, whenever it happened."""
+        return self.then(self.history.at(self.point(point)))
 
     def find(self, name: str, sort: str = ANY) -> str:
         """The id of the one thing with a visible sheet that a name, or the start of one, refers to."""
@@ -173,17 +213,18 @@ class View(Generic[S]):
     def shown(self, entry: Entry) -> Entry:
         """The entry as this reader may see it."""
         state = self.history.state
-        if not (self.players or state.redated or state.swaps or entry.number in state.reworded):
+        is_refiled = state.redated or state.swaps or "date" in entry.command
+        if not (self.players or is_refiled or entry.number in state.reworded):
             return entry
         return self.as_written(self._reworded(entry))
 
     def as_written(self, entry: Entry) -> Entry:
         """`shown`, but in the words that the entry has, whatever was reworded since."""
         redated = self.history.state.redated
-        if self.history.state.swaps:
-            from ledger.common.sessions import renumbered
+        if self.history.state.swaps or "date" in entry.command:
+            from ledger.common.sessions import refiled
 
-            entry = renumbered(entry, self.history.state)
+            entry = refiled(entry, self.history.state)
         if entry.session in redated:
             entry = entry._replace(day=redated[entry.session])
         if not self.players:

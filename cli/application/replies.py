@@ -47,7 +47,7 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
     if receipt.entry.verb == EndSession.verb and not receipt.dry_run:
         from projections.story.recap import recap
 
-        evening = recap(view)
+        evening = recap(view, receipt.entry.session)
         data |= {"seal": evening.data["seal"], "recap": evening.data}
         added += [*evening.blocks, Line(KEEP_THE_SEAL, "dim")]
     if backup_warning:
@@ -88,6 +88,6 @@ def _dates_out_of_order(view: View, entry: Entry) -> Iterator[Advice]:
         above = min((max(first, number + 1) for first, last in runs if last > number), default=None)
         mend = suggest("session edit", number=number, date=TO_FILL).labelled("Change the date")
         for other, side, is_amiss in ((below, "before", lt), (above, "after", gt)):
-            if other is not None and is_amiss(event.date, date := past.session(other).date):
+            if other is not None and (date := past.session(other).date) and is_amiss(event.date, date):
                 slip = f"Session {number} is dated {side} session {other}, of {date}"
                 yield advise(f"{slip}. If that is a slip, mend it", mend)

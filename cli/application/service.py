@@ -50,7 +50,7 @@ class Application:
         view = self.view_for(query)
         reader = Actor.player(view.hero) if query.as_player and self.actor.judge else self.actor
         report = report_for(reader, query.read(view), view)
-        if query.as_of is None or not (caveat := view.today.caveat(query.as_of)):
+        if not (caveat := view.caveat):
             return report
         blocks = Lazy(lambda: chain([Line(caveat, "warn")], report.blocks))
         return report._replace(data={**report.data, "caveat": caveat}, blocks=blocks)

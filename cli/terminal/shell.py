@@ -136,13 +136,7 @@ class Shell(Console):
         verb, values, _ = call
         if isinstance(verb, ToolVerb):
             self.permit(verb, values)
-            report = verb.tool.of(values).run(self)
-            if point := values.get("as_of"):
-                # A fork may have been cut from a damaged file, which cannot be asked.
-                with suppress(LedgerError):
-                    if caveat := self.campaign.history().caveat(point):
-                        self.say(caveat)
-            return report
+            return verb.tool.of(values).run(self)
         # Not for players: an entry that was lost may have made an earlier one secret.
         if self._held and "as_of" in values and "players" not in values:
             self._rescue_if_broken(self._held)

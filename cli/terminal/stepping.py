@@ -66,7 +66,7 @@ def _move(stepper: Stepper, key: str, point: str) -> str:
         return "That is the end of the replay."
     if key == "b" and not stepper.back():
         return "That is the beginning of the replay."
-    if target := {"f": 1, "l": stepper.upto, "g": point}.get(key):
+    if target := {"f": 1, "l": stepper.numbers[-1], "g": point}.get(key):
         try:
             stepper.go_to(str(target))
         except Refusal as refusal:

@@ -27,4 +27,4 @@ class StepThrough(Tool, Replay):
         if shell.json:
             raise Malformed("--step and --json cannot be used together.", "Choose one.")
         view = shell.application.view_for(self)
-        step_through(Stepper(view, *self.span(view)), shell.out)
+        step_through(Stepper(self.span(view)), shell.out)

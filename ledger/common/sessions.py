@@ -13,6 +13,7 @@ from ledger.entry import Entry, events_in
 from ledger.errors import Malformed, Refusal
 from ledger.event import Event, Personal
 from ledger.grammar import Count, Day, EntryNumber, Label, Who, Wording, arg, opt
+from ledger.model.accounts import LOGGED, Transfer
 from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
@@ -47,7 +48,11 @@ class SessionBound(Event):
 
 
 class SessionStarted(SessionBound):
-    """One that is recorded `late` gives way to the session before it when it ends."""
+    """One that is recorded `late` gives way to the session before it when it ends.
+
+    A `past` one was played before the campaign was kept here. It is never open, and its date may be unknown.
+    If it was numbered `by_date`, its number is only its place among the others.
+    """
 
     kind = "session_started"
     withheld = ("title",)
@@ -55,11 +60,18 @@ class SessionStarted(SessionBound):
     date: str
     title: str = ""
     late: bool = False
+    past: bool = False
+    by_date: bool = False
 
     def tags(self) -> Iterable[str]:
         return (*super().tags(), heading_tag(self.number))
 
     def apply(self, state: State) -> None:
+        state.played = _with_number(state.played, self.number)
+        if self.past:
+            if self.date:
+                state.dated.setdefault(self.date, self.number)
+            return
         if self.late and state.session:
             state.interrupted = state.session
             state.interrupted.absent = _recall_the_absent(state)
@@ -67,14 +79,12 @@ class SessionStarted(SessionBound):
             held = loaded(state.books).items()
             state.interrupted.held = {account: it for account, it in held if account.startswith(heroes)}
         state.session = Session(self.number, self.title, self.date)
-        state.played = _with_number(state.played, self.number)
         for who in state.in_play():
             take_part(state, who)
 
     def tell(self, names: Names) -> str:
-        return say(
-            f"Session {self.number} starts, ", Date(self.date), f": {self.title}" if self.title else ""
-        )
+        began = f"Session {self.number} {'was played earlier' if self.past else 'starts'}"
+        return say(began, self.date and say(", ", Date(self.date)), f": {self.title}" if self.title else "")
 
 
 class SessionEnded(SessionBound):
@@ -94,6 +104,10 @@ class SessionEnded(SessionBound):
                     career.recent = dict(sorted(career.recent.items()))
         elif state.session:
             state.session.open = False
+            if state.session.number + 1 < state.next_session:
+                # It was a forgotten one. The numbers of an old log that was never adopted are another series.
+                for career in (career for career in state.careers.values() if career.imported < 0):
+                    career.recent = dict(sorted(career.recent.items()))
 
 
 def _recall_the_absent(state: State) -> tuple[str, ...]:
@@ -112,6 +126,7 @@ class SessionEdited(Revising):
     entry: int
     title: str = ""
     date: str = ""
+    past: bool = False
 
     @property
     def numbers(self) -> range:
@@ -123,6 +138,8 @@ class SessionEdited(Revising):
     def apply(self, state: State) -> None:
         if self.date:
             state.redated[self.number] = self.date
+            if self.past:
+                state.dated[self.date] = self.number
         if (session := state.session) and session.number == self.number:
             session.title, session.date = self.title or session.title, self.date or session.date
 
@@ -153,7 +170,10 @@ class AttendanceMended(Personal):
 
 
 class SessionsSwapped(Event):
-    """Two sessions change numbers, of which the `other` may be unused. `entry` is its own."""
+    """Two sessions change numbers, of which the `other` may be unused. `entry` is its own.
+
+    The runs of entries that it `spares` hold an old log's rows, which keep the numbers that the log gave them.
+    """
 
     kind = "sessions_swapped"
     told = "Session {one} is now session {other}"
@@ -162,17 +182,21 @@ class SessionsSwapped(Event):
     entry: int
     one: int
     other: int
+    spares: tuple[tuple[int, int], ...] = ()
 
     def apply(self, state: State) -> None:
         state.swaps = [*state.swaps, (self.entry, self.one, self.other)]
+        if self.spares:
+            state.spared[self.entry] = list(self.spares)
 
         def now(number: int) -> int:
-            return state.session_now(number, self.entry - 1)
+            return {self.one: self.other, self.other: self.one}.get(number, number)
 
         played, state.played = state.played, []
         for number in sorted(now(number) for first, last in played for number in range(first, last + 1)):
             state.played = _with_number(state.played, number)
         state.redated = {now(number): date for number, date in state.redated.items()}
+        state.dated = {date: now(number) for date, number in state.dated.items()}
         if state.session:
             state.session.number = now(state.session.number)
         for career in state.careers.values():
@@ -183,8 +207,20 @@ class SessionsSwapped(Event):
         ]
 
 
-def renumbered(entry: Entry, state: State) -> Entry:
-    """The entry with the numbers that its sessions have now. It is for reading, and cannot be folded."""
+def refiled(entry: Entry, state: State) -> Entry:
+    """The entry with its sessions as they are now. It is for reading, and cannot be folded."""
+    entry = _renumbered(entry, state)
+
+    def filed(event: Event) -> Event:
+        if not (isinstance(event, Transfer) and event.day and event.session is None):
+            return event
+        session = state.dated.get(event.day, entry.session if event.day == entry.day else None)
+        return event if session is None else event.model_copy(update={"session": session})
+
+    return entry._replace(events=tuple(map(filed, entry.events))) if "date" in entry.command else entry
+
+
+def _renumbered(entry: Entry, state: State) -> Entry:
     if not state.swaps or state.swaps[-1][0] <= entry.number:
         return entry
 
@@ -200,7 +236,7 @@ def renumbered(entry: Entry, state: State) -> Entry:
         )
         for event in entry.events
     )
-    fields = ("number",) if entry.verb in (StartSession.verb, EditSession.verb) else ("for_session",)
+    fields = ("number",) if entry.verb.startswith("session ") else ("for_session",)
     session = now(entry._asdict(), "session").get("session")
     return entry._replace(session=session, events=events, command=entry.command | now(entry.command, *fields))
 
@@ -216,33 +252,41 @@ def heading(entries: Iterable[Entry]) -> SessionStarted:
     title, date = started.title, started.date
     for edit in edits:
         title, date = edit.title or title, edit.date or date
-    return SessionStarted(number=started.number, title=title, date=date)
+    return SessionStarted(number=started.number, title=title, date=date, past=started.past)
+
+
+def is_past(history: Past, number: int) -> bool:
+    """Whether a session was played before the campaign was kept here."""
+    return history.entry(history.session_span(number)[0]).events_of(SessionStarted)[0].past
 
 
 def party_at(history: Past, number: int) -> list[str]:
     """The player characters who were there at a session's start or at its end, whatever became of them."""
+    if is_past(history, number):
+        return attendance(history, number)
     first, last = history.session_span(number)
     # The entry that ends a session forgets who was absent.
     end = last if history.state.open_session == number else last - 1
     parties = (NameResolver(history.system, history.state_after(point)).party() for point in (first, end))
-    return _as_mended({who for party in parties for who in party}, history, number)
+    return _as_mended({who for party in parties for who in party}, history, number, last)
 
 
 def attendance(history: Past, number: int, state: State | None = None) -> list[str]:
     """Those for whom a session counts as attended. `state` is that at its end, if the caller has it."""
     last = history.session_span(number)[1]
+    if is_past(history, number):
+        return _as_mended(set(), history, number, last - 1)
     state = state or (history.state if last == history.number else history.state_after(last))
     attended = {
         who
         for who, career in state.careers.items()
         if number in (history.state.session_now(session, last) for session in career.recent)
     }
-    return _as_mended(attended, history, number)
+    return _as_mended(attended, history, number, last)
 
 
-def _as_mended(heroes: set[str], history: Past, number: int) -> list[str]:
-    last = history.session_span(number)[1]
-    for _, mended in events_in(history.entries(last, tag=heading_tag(number)), AttendanceMended):
+def _as_mended(heroes: set[str], history: Past, number: int, after: int) -> list[str]:
+    for _, mended in events_in(history.entries(after, tag=heading_tag(number)), AttendanceMended):
         heroes = heroes | {mended.who} if mended.present else heroes - {mended.who}
     return sorted(heroes, key=creation_order)
 
@@ -286,17 +330,55 @@ class StartSession(Command):
             raise Refusal(
                 f"Session {last.number} is still open.", advise("Close it first", suggest("session end"))
             )
-        following = decision.state.next_session
-        number = following if self.number is None else self.number
-        if decision.state.has_played(number):
-            raise Refusal(
-                f"Session {number} has been played.",
-                advise("Give a number that is unused", retry(number=following)),
-            )
+        number = _unused(decision.state, self.number)
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title, late=self.late))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
         refill(decision, "session")
+
+
+class AddSession(Command):
+    """Record a session that was played before the campaign was kept here.
+
+    `import` does it for a whole log or a file of notes. Nothing is paid or refilled, and no game time passes.
+    """
+
+    verb = "session add"
+    caption = "Add a past session"
+    section = "Campaign"
+    example = 'session add "Low Water" --date 2026-02-07 --present Ada'
+
+    title: Annotated[Label, arg("TITLE")] = ""
+    date: Annotated[Day, opt("The day of play, if it is known.", "YYYY-MM-DD")] = ""
+    number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
+    present: Annotated[
+        Who, opt("The heroes who were there.", "WHO", refers="who"), Wording("Were there")
+    ] = ()
+    # An import gives it, for a log that has dates and no numbers.
+    by_date: Annotated[bool, opt("")] = False
+
+    def decide(self, decision: Decision[State]) -> None:
+        number = _unused(decision.state, self.number)
+        decision.emit(
+            SessionStarted(number=number, date=self.date, title=self.title, past=True, by_date=self.by_date)
+        )
+        for who in self.present:
+            _check_is_hero(decision.state, who)
+            decision.emit(AttendanceMended(who=who, session=number, present=True))
+
+
+def _unused(state: State, wanted: int | None) -> int:
+    if wanted is not None and state.has_played(wanted):
+        raise Refusal(
+            f"Session {wanted} has been played.",
+            advise("Give a number that is unused", retry(number=state.next_session)),
+        )
+    return state.next_session if wanted is None else wanted
+
+
+def _check_is_hero(state: State, who: str) -> None:
+    if state.roster[who].npc and who not in state.careers:
+        raise state.refusal(who, "is an NPC, and only heroes attend.", field="present")
 
 
 class EditSession(Command):
@@ -316,8 +398,12 @@ class EditSession(Command):
     absent: Annotated[Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent")] = ()
     # A merge gives it, to put two copies' evenings in order of date.
     swap: Annotated[Count | None, opt("", "N")] = None
-    # Filled in by `resolved`: the entry that started it.
+    # With it, the rows of old logs keep their numbers.
+    spare_logs: Annotated[bool, opt("")] = False
+    # Filled in by `resolved`: the entry that started it, whether it is a past one, and the runs of those rows.
     entry: EntryNumber | None = None
+    past: bool = False
+    spares: tuple[tuple[int, int], ...] = ()
 
     def relies_on(self) -> int | None:
         return self.entry
@@ -329,14 +415,18 @@ class EditSession(Command):
         command = super().resolved(history, today)
         if command.present or command.absent:
             command._check_attendance(history)
-        return command.model_copy(update={"entry": history.session_span(self.number)[0]})
+        spares: list[tuple[int, int]] = []
+        for row in history.entries(tag=LOGGED) if self.spare_logs else ():
+            spares[-1:] = _with_number(spares[-1:], row.number)
+        start, past = history.session_span(self.number)[0], is_past(history, self.number)
+        return command.model_copy(update={"entry": start, "past": past, "spares": tuple(spares)})
 
     def _check_attendance(self, history: Past) -> None:
         state, attended = history.state, attendance(history, self.number)
         for field, present in (("present", True), ("absent", False)):
             for who in getattr(self, field):
-                if present and state.roster[who].npc and who not in state.careers:
-                    raise state.refusal(who, "is an NPC, and only heroes attend.", field=field)
+                if present:
+                    _check_is_hero(state, who)
                 if (who in attended) == present:
                     counted = f"already counts as {field} in session {self.number}."
                     raise state.refusal(who, counted, "Leave them out.", field=field)
@@ -346,12 +436,16 @@ class EditSession(Command):
             raise Refusal(f"There is no session {self.number}.")
         if self.title or self.date:
             decision.emit(
-                SessionEdited(number=self.number, entry=self.entry, title=self.title, date=self.date)
+                SessionEdited(
+                    number=self.number, entry=self.entry, title=self.title, date=self.date, past=self.past
+                )
             )
         for who in (*self.present, *self.absent):
             decision.emit(AttendanceMended(who=who, session=self.number, present=who in self.present))
         if self.swap is not None:
-            decision.emit(SessionsSwapped(entry=decision.number, one=self.number, other=self.swap))
+            decision.emit(
+                SessionsSwapped(entry=decision.number, one=self.number, other=self.swap, spares=self.spares)
+            )
 
 
 class EndSession(Command):

@@ -3,7 +3,9 @@
 import datetime
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from heapq import merge
+from itertools import groupby, pairwise
+from typing import Any, NoReturn
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.audience import JUDGE_ALONE, Audience
@@ -18,13 +20,14 @@ from ledger.log.fold import load
 from ledger.log.read_models.finding import ALL, BLOCK, CLOCK, DAYS, REVISIONS, TAGS, Revision
 from ledger.log.read_models.model import ReadModel, V
 from ledger.log.read_models.reading import Reading
+from ledger.log.read_models.sessions import SESSIONS, Sitting, sittings
 from ledger.log.working_state import WorkingState, copy_of
 from ledger.model.decision import Occasion
 from ledger.model.dice import TableDice
 from ledger.model.points import DATE, NUMBER, POINTS, SESSION
 from ledger.model.resolver import NameResolver
 from ledger.model.state import State
-from ledger.names import listed, pick
+from ledger.names import pick
 
 # The tags that end in a session's number.
 SESSION_TAGS = ("session", "bounds", "heading")
@@ -156,16 +159,32 @@ class History:
 
     def _tagged(self, tag: str, after: int, upto: int, newest_first: bool = False) -> Iterator[int]:
         """A session is asked for by the number that it has now, and tagged with the one that it had then."""
-        spans = [(tag, after, upto)]
-        prefix, _, session = tag.partition(":")
-        if prefix in SESSION_TAGS and session.isdecimal():
-            for swapped_in, one, other in reversed(self.state.swaps):
-                session = str({one: other, other: one}.get(int(session), session))
-                earlier = (f"{prefix}:{session}", after, min(upto, swapped_in))
-                spans[:1] = [earlier, (spans[0][0], max(after, swapped_in), spans[0][2])]
-        for term, first, last in reversed(spans) if newest_first else spans:
-            if first < last:
+
+        def numbers(spans: list[tuple[str, int, int]]) -> Iterator[int]:
+            for term, first, last in reversed(spans) if newest_first else spans:
                 yield from (number for number, _ in self.read(TAGS).rows(term, first, last, newest_first))
+
+        prefix, _, session = tag.partition(":")
+        if not (prefix in SESSION_TAGS and session.isdecimal() and after < upto):
+            return numbers([(tag, after, upto)])
+        found = numbers([(f"{prefix}:{was}", *span) for was, *span in self._once(int(session), after, upto)])
+        if prefix != "session":
+            return found
+        days = [day for day, number in self.state.dated.items() if number == int(session)]
+        rows = (numbers([(f"day:{day}", after, upto)]) for day in days)
+        return (number for number, _ in groupby(merge(found, *rows, reverse=newest_first)))
+
+    def _once(self, session: int, after: int, upto: int) -> Iterator[tuple[int, int, int]]:
+        """The numbers that a session has had, each with the entry after which it had it, and the last."""
+        state = self.state
+        edges = {edge for runs in state.spared.values() for first, last in runs for edge in (first - 1, last)}
+        for low, high in pairwise(sorted({after, upto, *(edge for edge in edges if after < edge < upto)})):
+            spans, number, end = [], session, high
+            for swapped_in, one, other in reversed(state.swaps):
+                if swapped_in > low and number in (one, other) and not state.spares(swapped_in, high):
+                    spans.append((number, swapped_in, end))
+                    number, end = one + other - number, min(end, swapped_in)
+            yield from reversed([*spans, (number, low, end)])
 
     def last_tagged(self, tag: str, upto: int) -> int:
         """The number of the last entry up to one that has a tag, struck or not, or 0. It reads no entry."""
@@ -181,10 +200,17 @@ class History:
                 if self.state.played
                 else advise("Begin one", suggest("session start")),
             )
-        return bounds[0], bounds[1] if len(bounds) > 1 else self.number
+        # A past session is one entry, and has no end of its own.
+        goes_on = any(held and held.number == number for held in (self.state.session, self.state.interrupted))
+        return bounds[0], bounds[1] if len(bounds) > 1 else self.number if goes_on else bounds[0]
+
+    @cached_property
+    def sessions(self) -> list[Sitting]:
+        """All of them, in the order in which they were played. It reads no entry."""
+        return sittings(self.read(SESSIONS).rows(ALL), self.state, self.number)
 
     def point(self, point: int | str, marks: Mapping[str, int] | None = None) -> int:
-        """The entry at which a point ends."""
+        """The entry at which a point ends: what was recorded by then. `Timeline` goes by when things happened."""
         text = str(point).strip()
         # A mark may be named like 1,000, and then it is meant.
         if (found := NUMBER.fullmatch(ungrouped(text))) and not ("," in text and text in (marks or ())):
@@ -192,7 +218,7 @@ class History:
         if found := SESSION.fullmatch(text):
             return self.session_span(int(found[1]))[1]
         if DATE.fullmatch(text):
-            return self._end_of_day(text)
+            return self.end_of_day(text) or self._refuse_day(text)
         marks = self.state.marks if marks is None else marks
         try:
             return marks[pick(text, marks, "mark")]
@@ -207,34 +233,32 @@ class History:
             )
         return number
 
-    def _end_of_day(self, day: str) -> int:
+    def end_of_day(self, day: str) -> int:
+        """The last entry that was recorded by then, or 0."""
         try:
             datetime.date.fromisoformat(day)
         except ValueError:
             raise Refusal(f"{day} is not a date.", "Write year-month-day, such as 2026-03-14.") from None
-        upto, last_session = self.number, None
-        for start, session, date in self._sessions():
-            if date > day:
-                upto = start - 1
+        upto, end = self.number, 0
+        for session in sorted((held for held in self.sessions if not held.past), key=lambda held: held.first):
+            if session.date > day:
+                upto = session.first - 1
                 break
-            last_session = session
-        number = self._last_on_or_before(day, upto)
-        if last_session is not None:
             # Its entries may hold a later day than it has now.
-            number = max(number, self.session_span(last_session)[1])
-        if not number:
-            earlier = [session for _, session, date in self._sessions() if date <= day]
-            if earlier:
-                raise Refusal(
-                    f"Session {earlier[0]} is dated {day} or before, but a later one was recorded first.",
-                    advise(
-                        "If its date is a slip, mend it",
-                        suggest("session edit", number=earlier[0], date=TO_FILL),
-                    ),
-                    "Or name the session in place of a date.",
-                )
-            raise Refusal(f"Nothing was recorded on or before {day}.", "Choose a later date.")
-        return number
+            end = session.last
+        return max(self._last_on_or_before(day, upto), end)
+
+    def _refuse_day(self, day: str) -> NoReturn:
+        for session in (held for held in self.sessions if not held.past and held.date <= day):
+            raise Refusal(
+                f"Session {session.number} is dated {day} or before, but a later one was recorded first.",
+                advise(
+                    "If its date is a slip, mend it",
+                    suggest("session edit", number=session.number, date=TO_FILL),
+                ),
+                "Or name the session in place of a date.",
+            )
+        raise Refusal(f"Nothing was recorded on or before {day}.", "Choose a later date.")
 
     def _last_on_or_before(self, day: str, upto: int) -> int:
         """The number of the last entry up to one that is dated `day` or earlier, or 0."""
@@ -243,37 +267,3 @@ class History:
                 break
             upto = first - 1
         return upto
-
-    def _sessions(self) -> Iterator[tuple[int, int, str]]:
-        """The first entry, the number and the present date of each session, in the order recorded."""
-        from ledger.common.sessions import SessionStarted
-
-        for entry in self.entries(tag=f"kind:{SessionStarted.kind}"):
-            for event in entry.events:
-                if isinstance(event, SessionStarted):
-                    number = self.state.session_now(event.number, entry.number)
-                    yield entry.number, number, self.state.redated.get(number, event.date)
-
-    def caveat(self, point: int | str) -> str:
-        """What a point takes in or leaves out against expectation, because play was recorded out of order."""
-        text = str(point).strip()
-        if found := SESSION.fullmatch(text):
-            end, wanted = self.point(text), int(found[1])
-            if later := [str(it) for start, it, _ in self._sessions() if start <= end and it > wanted]:
-                return f"This includes {_named(later)}, recorded before session {wanted}."
-            filed = self.entries(end, tag=f"session:{wanted}")
-            if any(self._was_merged_into(entry, wanted) for entry in filed):
-                return f"This leaves out what was merged into session {wanted} after it ended."
-        elif DATE.fullmatch(text):
-            end = self.point(text)
-            if missed := [str(it) for start, it, date in self._sessions() if start > end and date <= text]:
-                return f"This leaves out {_named(missed)}, recorded after a session that is dated later."
-        return ""
-
-    def _was_merged_into(self, entry: Entry, session: int) -> bool:
-        played_in = None if entry.session is None else self.state.session_now(entry.session, entry.number)
-        return bool(entry.merged_from) and played_in == session and not entry.skipped
-
-
-def _named(sessions: list[str]) -> str:
-    return f"{'sessions' if len(sessions) > 1 else 'session'} {listed(sessions)}"

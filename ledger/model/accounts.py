@@ -16,6 +16,8 @@ SECRET = "secret"
 # Where players see an amount go when they may not know whether it was spent or lost.
 GONE_IN_SECRET = f"losses:{SECRET}"
 REFILL, GIFT, LAPSE = "refill", "gift", "lapse"
+# The cause of the rows of an old log, and the tag of their entries.
+LOGGED = "history"
 # What went here counts as neither spent nor lost.
 LAPSED = f"losses:{LAPSE}"
 # The roll's own event tells what was spent on it.
@@ -89,7 +91,7 @@ class Transfer(Event):
         """The session to whose pace it adds. One that is known only from an old log counts as attended."""
         session = self.session
         if session is None:
-            return next(reversed(career.recent)) if career.recent and self.day is None else None
+            return state.dated.get(self.day) if self.day else next(reversed(career.recent), None)
         if not state.has_played(session) and session > career.imported:
             career.imported = session
             career.attend(session)
@@ -99,8 +101,8 @@ class Transfer(Event):
         return _owners(self.source, self.target)
 
     def filed_under(self, session: int | None) -> int | None:
-        """Its session in reports, given its entry's."""
-        return session if self.session is None else self.session
+        """Its session in reports, given its entry's. One that has only a day is given a session by `refiled`."""
+        return session if self.session is None and self.day is None else self.session
 
     def postings(self) -> tuple[tuple[str, int], tuple[str, int]]:
         return (self.source, -self.amount), (self.target, self.amount)
@@ -109,7 +111,11 @@ class Transfer(Event):
         tags = _tags(self.source, self.target)
         if self.cause == LAPSE:
             tags = (*tags, *(f"{LAPSE}:{who}" for who in self.involves()))
-        return tags if self.session is None else [*tags, f"session:{self.session}"]
+        elif self.cause == LOGGED:
+            tags = (*tags, LOGGED)
+        if self.session is not None:
+            return [*tags, f"session:{self.session}"]
+        return tags if self.day is None else [*tags, f"day:{self.day}"]
 
     def tell(self, names: Names) -> str:
         cause, target, unit = self.cause, self.target, self.unit

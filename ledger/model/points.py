@@ -10,3 +10,8 @@ DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 def reads_as_point(text: str) -> bool:
     return any(form.fullmatch(text) for form in (NUMBER, SESSION, DATE))
+
+
+def is_timed(point: object) -> bool:
+    """Whether a point is a session or a date, and so goes by when things happened."""
+    return any(form.fullmatch(str(point).strip()) for form in (SESSION, DATE))

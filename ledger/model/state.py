@@ -90,6 +90,10 @@ class State:
     redated: dict[int, str] = field(default_factory=dict)
     # Each entry that made two sessions change numbers, with those numbers. Earlier entries hold the old ones.
     swaps: list[tuple[int, int, int]] = field(default_factory=list)
+    # By such an entry, the runs of entries that keep their numbers all the same: the rows of an old log.
+    spared: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
+    # By day, the sessions that were played before the campaign was kept here. An old log may give only the day.
+    dated: dict[str, int] = field(default_factory=dict)
     roster: Archivable[Listing] = field(default_factory=dict)
     ids: Archivable[str] = field(default_factory=dict)
     books: Archivable[int] = field(default_factory=dict)
@@ -182,9 +186,12 @@ class State:
     def session_now(self, number: int, entry: int) -> int:
         """The number that a session has now, given the one that it had at an entry."""
         for swapped_in, one, other in self.swaps:
-            if swapped_in > entry:
-                number = {one: other, other: one}.get(number, number)
+            if swapped_in > entry and number in (one, other) and not self.spares(swapped_in, entry):
+                number = one + other - number
         return number
+
+    def spares(self, swap: int, entry: int) -> bool:
+        return any(first <= entry <= last for first, last in self.spared.get(swap, ()))
 
     @property
     def is_interrupted(self) -> bool:

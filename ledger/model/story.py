@@ -74,8 +74,9 @@ class Career(Struct):
 
     def amend(self, session: int, present: bool) -> None:
         """Count a session, or take it back, however long ago it was."""
-        self.sessions += 1 if present else -1
-        recent = {**self.recent, session: {}}
+        # A row of an old log may have counted it already.
+        self.sessions += int(session not in self.recent) if present else -1
+        recent = {session: {}, **self.recent}
         if not present:
             del recent[session]
         self.recent = dict(sorted(recent.items())[-RECENT - 1 :])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from ledger.model.sheets import leaves
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
@@ -33,6 +33,7 @@ DiffJson = TypedDict(
         "removed": list[str],
         "changes": list[SheetDifference],
         "table": list[Difference],
+        "caveat": NotRequired[str],
     },
 )
 
@@ -54,7 +55,12 @@ def diff(view: View, start: int | str, end: int | str | None = None) -> Report[D
         ],
         "table": list(_differences(_table(old), _table(new))),
     }
-    return Report(data, Lazy(_page, data))
+    caveat = " ".join(dict.fromkeys(filter(None, (old.caveat, "" if new is view else new.caveat))))
+    if caveat:
+        data["caveat"] = caveat
+    is_retimed = any(it.cut and it.cut.is_retimed for it in (old, new))
+    ends = (start, end or f"#{new.number}") if is_retimed else (f"#{old.number}", f"#{new.number}")
+    return Report(data, Lazy(_page, data, *(str(point).replace("session:", "session ") for point in ends)))
 
 
 def _sheets(view: View) -> dict[str, dict[str, Any]]:
@@ -78,9 +84,11 @@ def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[Diff
             yield {"path": path, "before": old.get(path), "after": new.get(path)}
 
 
-def _page(data: DiffJson) -> Iterator[Block]:
-    yield Heading(f"From #{data['from']} to #{data['to']}")
-    if data["from"] == data["to"]:
+def _page(data: DiffJson, start: str, end: str) -> Iterator[Block]:
+    yield Heading(f"From {start} to {end}")
+    if caveat := data.get("caveat"):
+        yield Line(caveat, "warn")
+    if start == end:
         yield Line("That is one point, so nothing differs. A session or date means its end: start earlier.")
     elif not (data["added"] or data["removed"] or data["changes"] or data["table"]):
         yield Line("Nothing on the sheets differs.")

@@ -3,47 +3,59 @@
 from collections.abc import Iterable, Iterator
 
 from ledger.advice import advise, suggest
-from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.story.calendar import game_time
 from projections.document import Block, Cell, Heading, Line, Table
 from projections.lens import lens_of
+from projections.periods import Period
 from projections.sheets import side_by_side
 from projections.view import View
 from projections.wording.narration import told
 
 
 class Stepper:
-    """Each step is folded from the nearest snapshot, so going back costs no more than going on."""
+    """Each step is folded from the nearest snapshot, so going back costs no more than going on.
 
-    def __init__(self, view: View, after: int, upto: int) -> None:
-        self.view = view
-        self.after = after
-        self.upto = upto
-        self.number = after
+    Where things were recorded out of order, it is folded from the beginning of the replay.
+    """
+
+    def __init__(self, span: Period) -> None:
+        self.span = span
+        self.view = span.view
+        self.numbers = span.numbers
+        self.place = -1
         if not self.forward():
             raise Refusal(
-                f"No entry from {after + 1} to {upto} stands.",
+                f"No entry from {span.start.number + 1} to {span.end.number} stands.",
                 advise("See the struck ones", suggest("log", struck=True).labelled("Show struck entries")),
             )
 
     def forward(self) -> bool:
         """Whether there was an entry to move to. `back` answers likewise."""
-        return self._move_to_first(self.view.history.entries(self.number, self.upto))
+        return self._move_to_first(range(self.place + 1, len(self.numbers)))
 
     def back(self) -> bool:
-        return self._back_from(self.number - 1)
+        return self._move_to_first(reversed(range(self.place)))
 
     def go_to(self, point: int | str) -> None:
         """The last entry that stands at the point, or the nearest end of the replay."""
-        if not self._back_from(min(self.view.point(point), self.upto)):
-            self._move_to_first(self.view.history.entries(self.after, self.upto))
+        places, then = range(len(self.numbers)), self.view.at(point)
+        if then.cut:
+            reached = sum(map(then.cut.holds, self.numbers))
+        elif then.number in self.numbers:
+            reached = self.numbers.index(then.number) + 1
+        else:
+            reached = sum(number <= then.number for number in self.numbers)
+        if not self._move_to_first(reversed(places[:reached])):
+            self._move_to_first(places)
 
     def frame(self, sheets: bool = False) -> Iterator[Block]:
         """With `sheets`, the whole sheet of everyone involved rather than the table at a glance."""
-        entry, changes, then = next(self.view.replay(self.number - 1, self.number))
+        number = self.numbers[self.place]
+        steps = self.view.replay(number - 1, number) if self.span.is_as_recorded else self.span.replay()
+        entry, changes, then = next(step for step in steps if step.entry.number == number)
         session = "" if entry.session is None else f", session {entry.session}"
-        yield Heading(f"Entry {entry.number} of {self.upto}{session}, {game_time(then.state)}")
+        yield Heading(f"Entry {entry.number} of {max(self.numbers)}{session}, {game_time(then.state)}")
         yield from told(self.view, entry, changes)
         involved = [who for who in entry.names if then.sees(who)]
         if sheets and involved:
@@ -52,13 +64,13 @@ class Stepper:
         else:
             yield from _glances(then, involved)
 
-    def _back_from(self, number: int) -> bool:
-        return self._move_to_first(self.view.history.entries(self.after, number, newest_first=True))
-
-    def _move_to_first(self, entries: Iterable[Entry]) -> bool:
-        number = next((entry.number for entry in entries if not entry.amends), None)
-        self.number = number or self.number
-        return number is not None
+    def _move_to_first(self, places: Iterable[int]) -> bool:
+        history = self.view.history
+        for place in places:
+            if history.stands(number := self.numbers[place]) and not history.entry(number).amends:
+                self.place = place
+                return True
+        return False
 
 
 def _glances(view: View, involved: list[str]) -> Iterator[Block]:

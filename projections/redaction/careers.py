@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 
 from ledger.common.amending.corrections import REPAYMENT
-from ledger.common.sessions import SessionStarted, renumbered
+from ledger.common.sessions import SessionStarted, refiled
 from ledger.entry import Entry
 from ledger.log.entries import interleaved
 from ledger.model.accounts import GONE_IN_SECRET, Transfer, account_name, owner
@@ -20,10 +20,18 @@ def public_career(known: Knowledge, who: str) -> Career:
     # What came before the earliest of the recent sessions adds to the pace of none.
     earliest = known.history.entries(tag=f"bounds:{next(iter(career.recent), '')}")
     recent_after = next((start.number for start in earliest), 0)
+    cut = known.cut
     for stored in _secret_entries(known, who):
-        entry = renumbered(stored, known.history.state)
+        entry = refiled(stored, known.history.state)
+        if cut and entry.number in cut.early:
+            continue
         is_recent = entry.number >= recent_after or entry.session in career.recent
         _recount(career, known, who, entry, _latest_session(known, career, entry) if is_recent else None)
+    if cut and cut.late:
+        since = Knowledge(cut.today, known.today, known.hero)
+        for stored in (entry for entry in _secret_entries(since, who) if entry.number in cut.late):
+            session = cut.timeline.paced_in(stored.number)
+            _recount(career, since, who, refiled(stored, cut.today.state), session and session.number)
     return career
 
 
@@ -71,14 +79,15 @@ def _latest_session(known: Knowledge, career: Career, entry: Entry) -> int | Non
     if entry.session in career.recent or not career.recent:
         return entry.session
     starts = known.history.entries(0, entry.number, tag=f"kind:{SessionStarted.kind}", newest_first=True)
-    for start in (renumbered(stored, known.history.state) for stored in starts):
+    played = (stored for stored in starts if not stored.events_of(SessionStarted)[0].past)
+    for start in (refiled(stored, known.history.state) for stored in played):
         if start.session is None or start.session in career.recent or start.session < min(career.recent):
             return start.session
     return None
 
 
 def _post(career: Career, transfer: Transfer, amount: int, session: int | None) -> None:
-    session = None if transfer.day and transfer.session is None else transfer.filed_under(session)
+    session = transfer.filed_under(session)
     if owner(transfer.source):
         career.post(account_name(transfer.source), -amount, transfer.target, session)
     else:

@@ -7,7 +7,7 @@ once, and a campaign of any age has it.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from ledger.audience import Audience
@@ -22,6 +22,9 @@ from ledger.log.history import History
 from ledger.log.read_models.finding import TAGS
 from ledger.model.state import CHARACTER, Listing
 from ledger.names import created_in
+
+if TYPE_CHECKING:
+    from ledger.log.timeline import Cut
 
 # The id that replaces one which players may not know. No entry 0 exists to have made it.
 NOBODY = "@0"
@@ -52,8 +55,11 @@ _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
 class Knowledge:
     """`history` is the point in question, and `today` the end of the log. `hero` is the reading player's own."""
 
-    def __init__(self, history: History, today: History, hero: str | None = None) -> None:
+    def __init__(
+        self, history: History, today: History, hero: str | None = None, cut: "Cut | None" = None
+    ) -> None:
         self.history = history
+        self.cut = cut
         self.today = today
         self.hero = hero
         self._sees: dict[str, bool] = {}

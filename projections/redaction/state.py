@@ -120,7 +120,7 @@ def _requests(heroes: dict[int, str], known: Knowledge) -> dict[int, str]:
 
 
 # These hold no secret.
-OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "secrecy", "told")
+OPEN = ("name", "rules", "clock", "retired_clock", "played", "redated", "dated", "secrecy", "told")
 SHARES: dict[str, Share] = {
     "session": _session,
     "roster": _roster,

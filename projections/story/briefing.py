@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ledger.advice import Advice
-from ledger.common.sessions import SessionEnded
 from ledger.spans import say
 from projections.document import Block, Heading, Lazy, Line, Report, advice_line, section
 from projections.lens import Urgency, lens_of
@@ -47,10 +46,8 @@ class BriefingJson(TypedDict):
 def briefing(view: View) -> Report[BriefingJson]:
     """Unlike a recap, it holds whatever secrets its reader may see."""
     lens, state = lens_of(view), view.state
-    ends = view.history.entries(tag=f"kind:{SessionEnded.kind}", newest_first=True)
-    last = next((view.shown(entry).session for entry in ends), None)
-    # An evening that was recorded late has ended last, and is not the latest.
-    session = state.session.number if state.session and not state.session.open else last
+    ended = (session.number for session in reversed(view.sessions) if session.number != state.open_session)
+    session = next(ended, None)
     foes = [
         who
         for who in state.in_play()
@@ -61,7 +58,7 @@ def briefing(view: View) -> Report[BriefingJson]:
         *latest_drafts(view),
     ]
     data: BriefingJson = {
-        "last_session": None if session is None else evening(view, session).data,
+        "last_session": None if session is None else evening(view.whole, session).data,
         "game_time": view.game_time(view.number),
         "hurt": [
             {"name": view.name(who), "text": text}
@@ -88,7 +85,7 @@ def briefing(view: View) -> Report[BriefingJson]:
 def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[Advice]) -> Iterator[Block]:
     if last := data["last_session"]:
         title = f', "{last["title"]}"' if last["title"] else ""
-        yield Heading(f"Previously: session {last['session']}{title}, {last['date']}")
+        yield Heading(f"Previously: session {last['session']}{title}, {last['date']}".removesuffix(", "))
         yield from with_audiences(view, story_lines(last) or [Line("Nothing was written down.", "dim")])
     else:
         yield Heading("No session has been played yet")

@@ -13,6 +13,7 @@ from ledger.model.accounts import (
     GONE_IN_SECRET,
     LAPSE,
     LAPSED,
+    LOGGED,
     REFILL,
     SECRET,
     LossAssessed,
@@ -153,7 +154,7 @@ def purchases(view: View, moved: Sequence[Moved]) -> Iterator[Moment]:
         paid = [
             it
             for it in transfers
-            if it.target in ("sinks:spending", "sinks:advancement") and _is_told(view, it)
+            if it.target in ("sinks:spending", "sinks:advancement", f"sinks:{LOGGED}") and _is_told(view, it)
         ]
         if paid:
             payers = tuple(dict.fromkeys(who for transfer in paid for who in transfer.involves()))

@@ -36,6 +36,8 @@ class RecapJson(TypedDict):
     title: str
     date: str
     open: bool
+    # Whether it was played before the campaign was kept here. Its date may then be empty.
+    past: bool
     # The game time at its start and at its end.
     game_time: list[str]
     story: list[MomentJson]
@@ -58,13 +60,15 @@ class Evening(NamedTuple):
 def recap(view: View, session: int | None = None) -> Report[RecapJson]:
     """The latest session, unless one is named. It is for sharing, so a player's own whispers stand apart."""
     if session is None:
-        if not view.state.session:
+        if not view.sessions:
             raise Refusal(
                 "There is no session to recap.",
                 advise("Begin one", suggest("session start").labelled("Start a session")),
                 advise("Or read what has happened", suggest("log").labelled("Open the log")),
             )
-        session = view.state.session.number
+        session = view.state.open_session
+        session = view.sessions[-1].number if session is None or view.whole is not view else session
+    view = view.whole
     data = evening(view.for_players(), session).data
     data["whispers"] = whispers(view, session)
     if data["whispers"]:
@@ -92,7 +96,8 @@ def evening(view: View, session: int) -> Evening:
     first, last = view.history.session_span(session)
     filed = list(view.entries(tag=f"session:{session}"))
     # What a merge brought in may come after the session's end. What is only booked to it was played elsewhere.
-    played = [entry for entry in filed if entry.session == session]
+    started = view.session(session)
+    played = [entry for entry in filed if entry.session == session and not started.past]
     lens = lens_of(view)
     moved = moved_in(view, filed, session)
     moments = [*_story(view, filed, session), *awards(view, moved)]
@@ -102,17 +107,17 @@ def evening(view: View, session: int) -> Evening:
         sections.setdefault(moment.heading, []).append(moment)
     story = sorted(sections.pop(STORY, []), key=lambda moment: moment.entry)
     fights, bought = list(lens.fights(view, played)), list(purchases(view, moved))
-    started = view.session(session)
     data: RecapJson = {
         "campaign": view.state.name,
         "session": session,
         "title": started.title,
         "date": started.date,
-        "open": not any(events_in(played, SessionEnded)),
+        "open": not (started.past or any(events_in(played, SessionEnded))),
+        "past": started.past,
         "story": _as_json(story),
         "fights": _as_json(fights),
         "purchases": _as_json(bought),
-        "game_time": [view.game_time(first), view.game_time(last)],
+        "game_time": [view.game_time(1 if started.past else entry) for entry in (first, last)],
         "totals": totals(view, moved),
         "highlights": {heading: _as_json(told) for heading, told in sections.items()},
         "whispers": [],
@@ -147,9 +152,11 @@ def _is_a_heros_move(view: View, event: Event) -> bool:
 def recap_page(data: RecapJson) -> Iterator[Block]:
     title = f": {data['title']}" if data["title"] else ""
     yield Heading(f"{data['campaign']}, session {data['session']}{title}")
-    yield Line(say(Date(data["date"]), ", still being played" if data["open"] else ""), "dim")
+    if data["date"]:
+        yield Line(say(Date(data["date"]), ", still being played" if data["open"] else ""), "dim")
     start, end = data["game_time"]
-    yield Line(f"Game time: {start}" if start == end else f"Game time: {start} to {end}", "dim")
+    if not data["past"]:
+        yield Line(f"Game time: {start}" if start == end else f"Game time: {start} to {end}", "dim")
     story = story_lines(data)
     if not (story or data["totals"] or data["highlights"] or data["whispers"]):
         yield Line("There is nothing to tell.")

@@ -30,8 +30,9 @@ def test_a_forgotten_session_takes_an_unused_number(autumn):
         session start --number 2 => refused "Session 2 has been played"
         session start => events.0.number=4
         log --session 2 => entries.#=3 entries.1.day=2021-11-01
-        status --as-of session:2 => entries=11 "caveat=This includes session 3, recorded before session 2."
-        status --as-of session:3 => entries=8 caveat=absent
+        status --as-of session:2 => entries=11
+        status --as-of session:3 => entries=8
+        status --as-of session:1 => entries=5 caveat=absent
         status --as-of 2021-11-30 => entries=5
     """)
     assert "This includes session 3" in autumn.text("status --as-of session:2")
@@ -47,7 +48,7 @@ def test_a_date_never_includes_a_session_dated_later(autumn):
     autumn.plays("""
         session end
         status --as-of 2021-10-31 => entries=5
-        status --as-of 2021-02-01 => refused "a later one was recorded first"
+        fork early.karma --as-of 2021-02-01 => refused "a later one was recorded first"
         session edit 4 --date 2022-01-09 => warnings=absent
         status --as-of 2021-12-31 => entries=8
         status --as-of 2022-01-09 => entries=10

@@ -16,6 +16,7 @@ from projections.exports.markdown import table_lines
 from projections.history.diff import diff
 from projections.history.why import why
 from projections.log import entry_in_full, replay, streamed_log
+from projections.periods import period
 from projections.rulebook import rulebook
 from projections.stats import stats
 from projections.story.recap import recap
@@ -28,7 +29,7 @@ REPORTS = {
     "log": session_log,
     "streamed log": streamed_log,
     "last of the log": lambda view: streamed_log(view, last=3),
-    "replay": lambda view: replay(view, 0, view.number),
+    "replay": lambda view: replay(period(view)),
     "entry": lambda view: entry_in_full(view, 3),
     "rules": rulebook,
     "audit": audit,

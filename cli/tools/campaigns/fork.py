@@ -1,12 +1,15 @@
+from contextlib import suppress
 from typing import Annotated
 
 from cli.terminal.shell import Shell
 from cli.verbs.verb import Tool
 from ledger.campaign import Campaign
 from ledger.copies.fork import fork, with_intact_history
+from ledger.errors import LedgerError
 from ledger.grammar import arg, opt
 from ledger.integrity.redecision import WhatIf
 from ledger.log.history import History
+from ledger.model.points import is_timed
 from ledger.names import counted
 from ledger.store import check_vacant, label
 from projections.document import Line, Report, Verbatim
@@ -39,9 +42,15 @@ class Fork(Tool):
 
     def run(self, shell: Shell) -> Report:
         check_vacant(self.target)
-        return with_intact_history(
+        report = with_intact_history(
             shell.location, self.as_of, lambda parent: _fork(parent, self.target, self.rules, self.settings)
         )
+        # It may have been cut from a damaged file, which cannot be asked.
+        with suppress(LedgerError):
+            cut = View.of(shell.campaign, self.as_of).cut if is_timed(self.as_of) else None
+            if cut and (caveat := cut.caveat_of_copy(report.data["entries"])):
+                shell.say(caveat)
+        return report
 
 
 def _fork(parent: History, target: str, rules: str | None, settings: tuple[str, ...]) -> Report:

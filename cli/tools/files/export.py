@@ -16,6 +16,9 @@ FORMATS = ("journal", "jsonl", "csv", "xlsx", "markdown", "html", "hledger", "po
 WHOLE = ("journal", "jsonl")
 ENDINGS = {f".{name}": name for name in FORMATS if name not in ("html", "pocket")} | {".md": "markdown"}
 
+# These hold the log itself, up to an entry, so for them a point means what was recorded by then.
+COPIES = ("journal", "jsonl", "html")
+
 
 class Export(Tool, Filtering):
     """Write the campaign out for a spreadsheet, a wiki, hledger or safe keeping.
@@ -53,7 +56,7 @@ class Export(Tool, Filtering):
         if path:
             check_replaceable(path, shell.location)
         with shell.campaign.store.connected():
-            selection = self._pocket(shell) if form == "pocket" else self._selection(shell)
+            selection = self._pocket(shell) if form == "pocket" else self._selection(shell, form)
             if path is None:
                 _print(form, selection, shell)
                 return None
@@ -62,8 +65,15 @@ class Export(Tool, Filtering):
             data = {"file": self.output, "format": form, "entries": view.number, "seal": view.history.seal}
         return Report(data, [Line(f"Wrote {self.output} ({form}), as of entry {view.number}.")])
 
-    def _selection(self, shell: Shell) -> Selection:
-        return Selection(shell.application.view_for(self), **self.filters())
+    def _selection(self, shell: Shell, form: str) -> Selection:
+        view = shell.application.view_for(self)
+        caveat = view.caveat
+        if view.cut and self.as_of and form in COPIES:
+            cut, view = view.cut, view.then(view.cut.today).as_recorded(self.as_of)
+            caveat = cut.caveat_of_copy(view.number)
+        if caveat:
+            shell.say(caveat)
+        return Selection(view, **self.filters())
 
     def _pocket(self, shell: Shell) -> Selection:
         """--character names the reader here, as --as-player does."""

@@ -7,7 +7,8 @@ from cli.verbs.verb import Query, Viewing
 from ledger.grammar import EntryNumber, arg, opt
 from ledger.later import later
 from projections import Report, View
-from projections.log import LogFilters, replay, replay_span, streamed_log
+from projections.log import LogFilters, replay, streamed_log
+from projections.periods import Period, period
 
 
 class Filtering(Viewing):
@@ -62,7 +63,7 @@ class Replay(Query):
     session: SessionOpt = None
 
     def read(self, view: View) -> Report:
-        return replay(view, *self.span(view))
+        return replay(self.span(view))
 
-    def span(self, view: View) -> tuple[int, int]:
-        return replay_span(view, self.start, self.end, self.session)
+    def span(self, view: View) -> Period:
+        return period(view, self.start, self.end, self.session)

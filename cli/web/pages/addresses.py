@@ -4,6 +4,7 @@ from functools import lru_cache
 from urllib.parse import urlencode
 
 from cli.application.controls.buttons import Buttons
+from projections.view import View
 
 Query = str | int | None
 
@@ -16,7 +17,7 @@ class Addresses:
 
     live = True
 
-    def __init__(self, at: int | None = None, buttons: Buttons | None = None, caveat: str = "") -> None:
+    def __init__(self, at: Query = None, buttons: Buttons | None = None, caveat: str = "") -> None:
         self.caveat = caveat
         self.at = at
         self.buttons = buttons
@@ -24,6 +25,11 @@ class Addresses:
     def __call__(self, page: str, **query: Query) -> str:
         """Empty where there is no such page."""
         return _address(page, **{"at": self.at, **query})
+
+
+def point_of(view: View, asked: str) -> Query:
+    """How links name the point that was asked for. An entry's number will do, unless things were recorded late."""
+    return asked.strip() if view.cut and view.cut.is_retimed else view.number
 
 
 @lru_cache(4096, typed=True)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from cli.web.pages.addresses import Addresses
+from cli.web.pages.addresses import Addresses, point_of
 from cli.web.pages.routes import ROUTES, Address
 from ledger.errors import Refusal
 from projections.view import View
@@ -15,7 +15,7 @@ _ABOUT_ANYONE = ("log", "replay", "audit", "stats")
 
 def players_address(judges: View, theirs: View, page: str, query: Address) -> str:
     """The nearest page that opens for them. It holds ids and numbers, since a name or a mark may be a secret."""
-    to = Addresses(judges.number if "at" in query else None)
+    to = Addresses(point_of(judges, query["at"]) if "at" in query else None)
     if page not in ROUTES:
         return to("")
     kept = {key: value for key, value in query.items() if key not in ("at", "page", "self", *_NAMING)}

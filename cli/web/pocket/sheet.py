@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from cli.web.pages.addresses import Addresses, Query
 from cli.web.pages.markup import assets
-from cli.web.pages.reading import accounts, recap, replay, sheet, story
+from cli.web.pages.reading import accounts, recap, sheet, story
 from cli.web.pages.renderer import PageRenderer
 from cli.web.pocket.wishes import wishes
 from ledger.common.career import unit_of
@@ -79,8 +79,7 @@ def pocket_sheet(view: View) -> str:
 def _story(pages: PageRenderer) -> Iterator[Markup]:
     """The latest recap, the open threads, and then the recaps before it."""
     view = pages.view
-    starts = islice(replay.session_starts(view, newest_first=True), RECAPS)
-    recaps = (recap.session_page(pages, start.session or 0).body for start in starts)
+    recaps = (recap.session_page(pages, session.number).body for session in view.sessions[::-1][:RECAPS])
     yield from islice(recaps, 1)
     numbers = sorted(view.state.threads, reverse=True)
     if numbers:

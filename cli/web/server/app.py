@@ -27,7 +27,7 @@ from cli.web.judge.invite import invite
 from cli.web.judge.messages import plain_lines, when
 from cli.web.judge.routes import judges_routes
 from cli.web.judge.uploads import Uploads
-from cli.web.pages.addresses import Addresses
+from cli.web.pages.addresses import Addresses, point_of
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES, Address, is_kept_up, read_by, reads_everything
 from cli.web.pages.sharing import players_address
@@ -201,7 +201,7 @@ class CampaignPages(ABC):
                 raise LedgerError("There is no such page.")
             if "at" in query:
                 then = now.at(query["at"])
-                pages = PageRenderer(then, Addresses(then.number, caveat=now.today.caveat(query["at"])))
+                pages = PageRenderer(then, Addresses(point_of(then, query["at"]), caveat=then.caveat))
             asked = read_by(name, query)
             key = (self.pool, now.history.seal, actor, name, *asked.items())
             page = PAGES.get(key, lambda: ROUTES[name](pages, asked))

@@ -151,8 +151,8 @@ def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
-    for start in replay.session_starts(view):
-        yield to("session", number=start.session), recap.session_page(pages, start.session or 0)
+    for session in view.sessions:
+        yield to("session", number=session.number), recap.session_page(pages, session.number)
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -6,7 +6,7 @@ from typing import Any
 from ledger.errors import Damaged
 from ledger.log.entries import Log
 from ledger.log.fold import APPLY_ERRORS
-from ledger.log.read_models import books, finding, sheets, totals, words
+from ledger.log.read_models import books, displaced, finding, sessions, sheets, totals, words
 from ledger.log.read_models.model import Projector, ReadModel, Replay
 from ledger.log.read_models.reading import stored_upto
 from ledger.log.read_models.segments import STAMPS, Garbled, Stamp, digest, last_value, packed
@@ -17,6 +17,8 @@ MODELS: tuple[ReadModel[Any], ...] = (
     finding.REVISIONS,
     finding.DAYS,
     finding.CLOCK,
+    sessions.SESSIONS,
+    displaced.DISPLACED,
     books.POSTINGS,
     sheets.SHEETS,
     totals.TOTALS,

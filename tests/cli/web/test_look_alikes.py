@@ -19,6 +19,7 @@ from projections.document import Cell, Facts
 from projections.exports.chat import without_mentions
 from projections.exports.markdown import escaped
 from projections.log import replay, session_log
+from projections.periods import period
 from projections.sheets import sheet
 from projections.statements import statement
 from projections.story.recap import recap
@@ -136,7 +137,7 @@ def test_the_site_draws_look_alikes_as_text(mimicked, tmp_path):
 def test_discord_draws_look_alikes_as_text(mimicked):
     with Campaign.open(mimicked.path) as campaign:
         view = View.of(campaign)
-        reports = (replay(view, 0, view.number), recap(view), sheet(view, "Ada"), statement(view, "Ada"))
+        reports = (replay(period(view)), recap(view), sheet(view, "Ada"), statement(view, "Ada"))
         drawn = " ".join(in_discord(report.blocks) for report in reports)
     assert_whole(" ".join(drawn.replace("\n> ", " ").split()), without_mentions)
 

@@ -1,11 +1,10 @@
 """The sessions as the issues of a comic: a rack of covers, and each one's recap."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import pairwise
 from typing import NamedTuple
 
 from cli.verbs.words import in_words
-from cli.web.pages.reading.replay import session_starts
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.model.state import CHARACTER
 from projections.document import Block, Line
@@ -27,20 +26,25 @@ class Panel(NamedTuple):
 
 
 def sessions_page(pages: PageRenderer, upto: int | None = None) -> Page:
-    live = pages.to.live
-    starts = islice(session_starts(pages.view, 0, upto, newest_first=True), SESSIONS + 1 if live else None)
-    found = [(start.number, pages.view.session(start.session or 0)) for start in starts]
-    older = found.pop()[0] if live and len(found) > SESSIONS else None
-    body = pages.render("reading/sessions", evenings=found, older=older, upto=upto)
+    """Newest first, from the one that entry `upto` started."""
+    view, sessions = pages.view, pages.view.sessions[::-1]
+    sessions = sessions[next((place for place, it in enumerate(sessions) if it.first == upto), 0) :]
+    shown = sessions[:SESSIONS] if pages.to.live else sessions
+    older = sessions[len(shown)].first if len(shown) < len(sessions) else None
+    evenings = [view.whole.session(session.number) for session in shown]
+    body = pages.render("reading/sessions", evenings=evenings, older=older, upto=upto)
     return Page("Sessions", "sessions", body)
 
 
 def session_page(pages: PageRenderer, number: int) -> Page:
     """Whoever reads it, it is made from what players may see, since it is for sharing. Whispers stand apart."""
-    public, played = pages.view.for_players(), pages.view.state.has_played
+    view, order = pages.view.whole, [session.number for session in pages.view.sessions]
+    public = view.for_players()
     told = evening(public, number)
     data, blocks = told.data, list(recap_page(told.data))
-    first = pages.view.history.session_span(number)[0]
+    first = view.history.session_span(number)[0]
+    previous = {later: earlier for earlier, later in pairwise(order)}.get(number)
+    following = dict(pairwise(order)).get(number)
     panels = _panels(public, told)
     heroes = {public.name(who): who for it in panels for who in it.cast if not public.state.roster[who].npc}
     holders = {public.name(who): who for who in public.state.current()} | heroes
@@ -50,14 +54,14 @@ def session_page(pages: PageRenderer, number: int) -> Page:
         public=public,
         first=first,
         panels=panels,
-        whispers=whispers(pages.view, number),
-        totals=evening(pages.view, number).data["totals"] if pages.view.hero else data["totals"],
+        whispers=whispers(view, number),
+        totals=evening(view, number).data["totals"] if view.hero else data["totals"],
         stars=list(heroes.values())[:MOST_STARS],
         holders=holders,
         text=recap_text(blocks),
         messages=discord(blocks),
-        previous=number - 1 if number and played(number - 1) else None,
-        following=number + 1 if played(number + 1) else None,
+        previous=previous,
+        following=following,
     )
     return Page(": ".join(filter(None, (f"Session {number}", data["title"]))), "sessions", body)
 

@@ -1,5 +1,6 @@
 """The campaign at one entry, on a timeline that is marked with its sessions."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,8 +11,10 @@ from cli.web.pages.reading.sheet import sheet_panels
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
+from ledger.log.timeline import Cut
 from ledger.model.state import CHARACTER
-from projections.view import View
+from projections.periods import period
+from projections.view import ReplayStep, View
 
 # A longer campaign has this many of its sessions marked, spread over the timeline.
 MOST_MARKS = 12
@@ -22,8 +25,11 @@ def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
     number, roster = pages.view.number, now.state.roster
     who = now.find(name, CHARACTER) if name else None
     cast = [member for member in now.listed() if member == who or not roster[member].minion]
-    step = next(now.replay(number - 1, number, struck=True))
-    pages.view = step.view  # It is the same, and has its state already.
+    if (cut := pages.view.cut) and cut.is_retimed:
+        step = _last_to_happen(pages.view, cut)
+    else:
+        step = next(now.replay(number - 1, number, struck=True))
+        pages.view = step.view  # It is the same, and has its state already.
     body = pages.render(
         "reading/replay",
         now=now,
@@ -33,10 +39,17 @@ def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
         earlier=next(session_starts(now, 0, number - 1, newest_first=True), None),
         later=next(session_starts(now, number), None),
         moment=moment(step, PageRenderer(now, pages.to).told([step.entry], anchored=True)),
-        party=[party_card(pages, hero) for hero in step.view.player_characters()] or [nobody_yet(pages)],
+        party=[party_card(pages, hero) for hero in pages.view.player_characters()] or [nobody_yet(pages)],
         sheet=replayed_sheet(pages, who) if who else [],
     )
     return Page("Replay", "replay", body)
+
+
+def _last_to_happen(view: View, cut: Cut) -> ReplayStep:
+    """The last step of its last session. The sheets beside it are the view's own."""
+    steps = period(view, session=cut.sessions[-1].number) if cut.sessions else period(view)
+    last = deque(steps.replay(), 1)
+    return last[0] if last else next(view.whole.replay(view.number - 1, view.number, struck=True))
 
 
 def nobody_yet(pages: PageRenderer) -> Markup:
@@ -65,10 +78,13 @@ def has_left(pages: PageRenderer, who: str) -> list[Markup]:
 def session_starts(
     view: View, after: int = 0, upto: int | None = None, newest_first: bool = False
 ) -> Iterator[Entry]:
+    """Those that were played here, as they lie in the log."""
     if upto == 0:
         return iter(())
     found = view.entries(after, upto, tag=f"kind:{SessionStarted.kind}", newest_first=newest_first)
-    return (entry for entry in found if entry.session is not None)
+    return (
+        entry for entry in found if entry.session is not None and not entry.events_of(SessionStarted)[0].past
+    )
 
 
 def _marks(now: View) -> list[Entry]:

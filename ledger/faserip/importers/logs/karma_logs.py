@@ -12,6 +12,7 @@ from ledger.importers.logs.accounts import by_character, in_date_order, oldest_f
 from ledger.importers.logs.headers import HINT, LOG
 from ledger.importers.logs.lines import LogLine, PlayerLog, read_log
 from ledger.importers.postings import opened_with
+from ledger.importers.sessions import Sighting, bring_sessions
 from ledger.names import counted
 from ledger.spans import FieldName, say
 
@@ -39,6 +40,7 @@ def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]]) ->
             say(FieldName("opening"), " is for one character's log."),
             advise("Pick one", retry(character=TO_FILL).labelled("Pick a character")),
         )
+    bring_sessions(intake, (Sighting(line.session, line.day, who) for who in logs for line in logs[who]))
     intake.expect(sum(map(len, logs.values())))
     for who, lines in logs.items():
         written = oldest_first(lines)

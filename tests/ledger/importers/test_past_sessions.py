@@ -1,0 +1,107 @@
+"""An old log's sessions are the campaign's own."""
+
+import datetime
+
+import pytest
+
+PLAIN = '--stats "Ty Ty Ty Ty Ty Ty Ty" --earned 0'
+
+
+def day(session):
+    return (datetime.date(2021, 1, 2) + datetime.timedelta(weeks=session)).isoformat()
+
+
+def log(sessions, columns=("Session", "Date")):
+    """Ten Karma for each session's number."""
+    rows = [
+        [
+            *({"Session": str(number), "Date": day(number)}[it] for it in columns),
+            f"deed {number}",
+            str(10 * number),
+        ]
+        for number in sessions
+    ]
+    return "\n".join(",".join(row) for row in [[*columns, "Reason", "Amount"], *rows])
+
+
+@pytest.fixture
+def moving(table):
+    table.script(f"init Test\ncharacter add Kit {PLAIN}\ncharacter add Moss {PLAIN}")
+    return table
+
+
+SHAPES = pytest.mark.parametrize("columns", [("Session", "Date"), ("Date",), ("Session",)], ids="-".join)
+
+
+@SHAPES
+def test_a_log_brings_its_sessions(moving, columns):
+    moving.text("import - --character Kit", log(range(1, 31), columns))
+    moving.text("import - --character Moss", log([2, 30], columns))
+    date = day(2) if "Date" in columns else ""
+    moving.plays("""
+        recap => session=30 open=false
+        recap --session 2 => story.#=2 totals.0.gained=20 totals.1.gained=20 past=true
+        goal Kit Cape --price 9000
+        standings => heroes.0.sessions=30 heroes.0.per_session=155.0 heroes.0.goal.pace=280.0 heroes.1.sessions=2
+        show Kit --as-of session:3 => karma.earned=60 lifetime.sessions=3
+        show Moss --as-of session:1 => karma.earned=0
+        session start => events.0.number=31
+        recap => session=31 story.#=0 totals.#=0
+        briefing => last_session.session=30
+        award party 1 forgotten --for-session 3 => events.#=1
+        verify
+    """)
+    assert moving("recap --session 2")["date"] == date
+    assert not moving("audit")["findings"]
+
+
+@SHAPES
+def test_a_log_that_is_imported_again_adds_no_session(moving, columns):
+    moving.text("import - --character Kit", log(range(1, 4), columns))
+    entries = moving("status")["entries"]
+    moving.text("import - --character Kit", log(range(1, 4), columns))
+    moving.plays(f"status => entries={entries}\nundo\nsession start => events.0.number=1")
+
+
+@SHAPES
+def test_a_log_that_comes_during_a_session_is_not_in_its_recap(moving, columns):
+    moving("session start --number 4")
+    moving.text("import - --character Kit", log(range(1, 4), columns))
+    moving.plays("""
+        recap => session=4 open=true story.#=0 totals.#=0
+        recap --session 3 => totals.0.gained=30
+        award Kit 1 tonight
+        statement Kit --session 4 => lines.#=1 accounts.earned=61
+        standings => heroes.0.sessions=4 heroes.1.sessions=1
+    """)
+
+
+def test_dates_that_another_log_lacked_take_their_places(moving):
+    moving.text("import - --character Kit", log([1, 3, 5], ("Date",)))
+    moving.text("import - --character Moss", log([2, 3, 4], ("Date",)))
+    for number in range(1, 6):
+        recap = moving(f"recap --session {number}")
+        assert (recap["date"], recap["totals"][0]["gained"]) == (day(number), 10 * number)
+    moving.plays("standings => heroes.0.sessions=3 heroes.1.sessions=3\nsession start => events.0.number=6")
+
+
+def test_a_log_with_numbers_corrects_those_that_dates_gave(moving):
+    moving.text("import - --character Kit", log([2, 4], ("Date",)))
+    moving.text("import - --character Moss", log([1, 2, 3, 4, 5]))
+    moving.plays("""
+        recap --session 4 => totals.0.gained=40 totals.1.gained=40
+        recap --session 1 => totals.#=1
+        session start => events.0.number=6
+    """)
+
+
+def test_a_past_session_pays_nothing_and_moves_no_clock(table):
+    table.script(f"""
+        init Test --set counters.fate.refills=session --set counters.fate.refill=3
+        character add Kit {PLAIN}
+        award Kit 20 early
+    """)
+    before = table("show Kit")
+    table.plays("session add Dam --date 2021-01-02 --present Kit => events.#=2\nstatus => clock=0")
+    assert table("show Kit") | {"lifetime": None} == before | {"lifetime": None}
+    table.refused("session add --number 1", because="Session 1 has been played")
