@@ -146,6 +146,10 @@ class Command(Declaration):
                     raise
         return self.model_copy(update=ids) if ids else self
 
+    def with_groups_read(self, resolver: NameResolver) -> Self:
+        """The command with whatever depends on a group's having been named, which its members' ids will not show."""
+        return self
+
     def try_out(self, history: Past, stored: Self, note: str) -> None:
         """A check that is made when the command is written, and never again. `stored` is what `resolved` gave."""
 

@@ -120,6 +120,7 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     from ledger.story.requests import Ask
 
     # Names are looked up among what players know, so that the true state never sees a typed name.
+    command = command.with_groups_read(view.resolver)
     ids = {
         param.name: view.resolver.resolve(param.refers, value)
         for param in params(type(command))

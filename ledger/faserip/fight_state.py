@@ -1,6 +1,7 @@
 """What a campaign remembers of a fight, and of each fighter's turn."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from msgspec import Struct
 
@@ -9,16 +10,36 @@ from ledger.names import creation_order
 HEROES, FOES = "heroes", "foes"
 # The purpose of the roll that `attack` makes. Its stakes are the target and the damage.
 ATTACK = "attack"
+# The `result` of the check against an attack that has no roll to hit.
+RESIST = "resist"
+
+
+@dataclass(frozen=True)
+class Threat:
+    """An attack that its target resists with a `trait`. Failure brings the effect `label`, and any `damage`."""
+
+    by: str
+    label: str
+    trait: str
+    intensity: int
+    damage: int = 0
+    form: str = ""
+    kind: str = ""
+
+    def without_sheets(self, hidden: Callable[[str], bool]) -> "Threat":
+        """Players learn what a foe's power is only if it takes effect."""
+        return replace(self, label="", intensity=0, damage=0, kind="") if hidden(self.by) else self
 
 
 @dataclass(frozen=True)
 class Check:
-    """An Endurance check that a blow calls for. `result` is kill, stun or slam; `occasion` is a Kill check's."""
+    """A roll that an attack calls for. `result` is kill, stun, slam or resist; `occasion` is a Kill check's."""
 
     result: str
     occasion: str = ""
     edged: bool = False
     mental: bool = False
+    threat: Threat | None = None
 
 
 class Defense(Struct, frozen=True):
@@ -44,6 +65,11 @@ class AttackTerms:
     pool: str = ""
     need: str | None = None
     use: tuple[str, ...] = ()
+    area: bool = False
+    mental: bool = False
+    resisted_by: str = ""
+    pull: str | None = None
+    first: bool = False
 
 
 class Unfinished(Struct):

@@ -32,6 +32,10 @@ def color_to_hit(state: Faserip, form: str) -> str:
     return next((color for color in COLORS[1:] if result_of(state, form, color) != MISS), COLORS[-1])
 
 
+def can_kill(state: Faserip, form: str) -> bool:
+    return KILL in state.words(f"attacks.{form}")
+
+
 def result_of(state: Faserip, form: str, color: str) -> str:
     return state.words(f"attacks.{form}")[COLORS.index(color)]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec import Struct
 
-from ledger.faserip.fight_state import ATTACK, Check, Defense, Fight
+from ledger.faserip.fight_state import ATTACK, AttackTerms, Check, Defense, Fight, Threat
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
 from ledger.model.state import State
@@ -151,11 +151,25 @@ class RollStakes:
     subject: str = ""
     amount: int = 0
     mental: bool = False
-    # The traits still to be rolled for disability after this one.
+    # The traits still to be rolled for disability after this one, or an attack's further targets.
     rest: tuple[str, ...] = ()
     session: int | None = None
     # That of an attack, such as fire.
     kind: str = ""
+    # For an attack on several: the column that the die is read on for each.
+    columns: tuple[str, ...] = ()
+    # The best color that counts, for a blow that is pulled.
+    cap: str = ""
+    # What a stunt leads to if it works.
+    attack: AttackTerms | None = None
+    threat: Threat | None = None
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """Those whom the roll's attack is on, if it has one."""
+        if self.attack:
+            return self.attack.target
+        return (self.subject, *self.rest) if self.purpose == ATTACK else ()
 
 
 class OpenRoll(Struct):

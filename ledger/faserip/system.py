@@ -147,7 +147,9 @@ class FaseripSystem(System[Faserip]):
                 "power": hero.powers,
                 "stunt": hero.stunts,
                 "talent": hero.talents,
-                "means": hero.attacks,
+                "means": dict.fromkeys(
+                    [*hero.attacks, *(hero.stunts if state.rules["stunts.attack"] else ())]
+                ),
                 "effect": dict.fromkeys(it.label or it.trait or "all" for it in hero.effects.values()),
                 "affected": [*traits.rollable(hero), "all"],
             }
@@ -156,6 +158,7 @@ class FaseripSystem(System[Faserip]):
         shared: dict[str, Iterable[str]] = {
             "trait": traits.LETTERS.values(),
             "affected": [*traits.LETTERS.values(), "all"],
+            "ability": traits.LETTERS.values(),
             "rank": NAMES,
             "raise": [advancement.NEXT, *NAMES],
             "deed": deeds.deed_kinds(state),

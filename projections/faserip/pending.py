@@ -60,11 +60,11 @@ def priced(use: Suggestion) -> str:
 def due_checks(view: View[Faserip]) -> Iterator[Pending]:
     state = view.state
     for who in state.due:
-        from ledger.faserip.health.checks import check_name, ways_to_resist
+        from ledger.faserip.health.checks import check_title, ways_to_resist
 
         named, check = state.named(who), state.heroes[who].due
         assert check is not None
-        name, ways = check_name(check.result), ways_to_resist(state, who)
+        name, ways = check_title(check), ways_to_resist(state, who)
         alarm, question = Cell(f"{named.name}: {name} due", "warn"), _declare_or_roll(named, name, ways)
         yield Pending(who, advise(f"{named.name} must make a {name}", *ways), alarm, question)
 
@@ -113,7 +113,7 @@ def unfinished_attacks(view: View[Faserip]) -> Iterator[Pending]:
     """The rest of each group's attack that has stopped. It lapses when the clock moves or no target is left."""
     state = view.state
     for rest in state.fight.unfinished if state.fight else ():
-        from ledger.faserip.fights.attacks import target_among
+        from ledger.faserip.fights.targets import target_among
 
         able = (who for who in rest.attackers if state.is_up(who))
         left = [who for who in able if not state.roster[who].retired]
@@ -130,6 +130,9 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
     state = view.state
     fields: dict[str, object] = {name: value for name, value in asdict(rest.terms).items() if value}
     fields |= {"who": tuple(map(state.named, left)), "target": tuple(map(state.named, rest.terms.target))}
+    if fields.pop("first", False):
+        # Naming each of them would strike them all.
+        fields["target"] = (state.roster[rest.terms.target[0]].group,)
     if rest.terms.pool:
         fields["pool"] = state.named(rest.terms.pool)
     fields |= for_its_audience(view, view.history.entry(rest.entry))

@@ -12,8 +12,8 @@ from ledger.faserip.health.harm import Blow, take_blow
 from ledger.faserip.rolls.feats import Boost, SettledFeat
 from ledger.faserip.state import Faserip, RollStakes
 from ledger.model.decision import Decision
-from ledger.names import Names
-from ledger.spans import say, term
+from ledger.names import Names, listed
+from ledger.spans import joined, say, term
 
 THROWN_EDGE = "throwing-edged"
 
@@ -25,15 +25,20 @@ class Aimed(Personal):
 
 
 class AttackMade(Aimed):
-    """`damage` is what a hit would deal, before armor."""
+    """`damage` is what a hit would deal, before armor. `others` are further targets."""
 
     kind = "attack_made"
+    parties = ("who", "target", "others")
     in_scene = True
     using = ("name as attack", "name as trait")
 
     form: str
     name: str = ""
     damage: int | None = None
+    others: tuple[str, ...] = ()
+    mental: bool = False
+    resisted_by: str = ""
+    pull: str = ""
 
     def apply(self, state: Faserip) -> None:
         fight = current_fight(state)
@@ -46,8 +51,16 @@ class AttackMade(Aimed):
 
     def tell(self, names: Names) -> str:
         means = f" with {self.name}" if self.name else ""
-        damage = "" if self.damage is None else f", {self.damage} on a hit"
-        return say(f"{names[self.who]} attacks {names[self.target]}{means}: ", term(self.form), damage)
+        targets = listed((names[who] for who in (self.target, *self.others)), whole=True)
+        terms = (
+            self.form and term(self.form),
+            self.mental and "mental",
+            self.resisted_by and f"resisted by {self.resisted_by}",
+            self.damage is not None
+            and f"{self.damage} {'if that fails' if self.resisted_by else 'on a hit'}",
+            self.pull and f"pulled to {self.pull}",
+        )
+        return say(f"{names[self.who]} attacks {targets}{means}: ", joined(", ", [it for it in terms if it]))
 
     def without_sheets(self, hidden: Hidden) -> Event:
         # Players learn the damage from a blow that lands, and the name of an NPC's power not at all.
@@ -63,6 +76,13 @@ class AttackResolved(Aimed):
     roll_hidden: bool = False
     # Whether the target's evasion decided it.
     evaded: bool = False
+    # Whether it is told with its target's name, since no roll of the attacker's says what befell whom.
+    by_name: bool = False
+
+    def apply(self, state: Faserip) -> None:
+        # A stunt's roll has come between the attack and its landing.
+        if state.fight and self.who not in state.fight.attacked:
+            state.fight.attacked.append(self.who)
 
     def tell(self, names: Names) -> str:
         if self.evaded:
@@ -70,6 +90,8 @@ class AttackResolved(Aimed):
             return f"{names[self.target]}'s evasion{fails}: {names[self.who]}'s result is {self.result}"
         if self.result == SQUEEZE:
             return f"{names[self.who]} squeezes, with no roll"
+        if self.by_name:
+            return f"Against {names[self.target]}: {self.result}"
         return f"{names[self.who]}'s result: {self.result}" if self.roll_hidden else ""
 
     def without_sheets(self, hidden: Hidden) -> Event:
@@ -94,19 +116,17 @@ class AttackInterrupted(Event):
         return (*self.attackers, *self.terms.target)
 
 
-def attack_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
-    # `attack` lands its own blows, since only it knows whether a group makes them.
-    if outcome.late:
-        land(decision, outcome, Deferral.UNLESS_GIVEN, outcome.boost.at_once)
-
-
 def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, at_once: bool) -> None:
     """Deals a settled attack's damage, and calls for the target's check. The attacker's Karma is not for that."""
     state, target, form = decision.state, outcome.stakes.subject, outcome.form
     forced = state.forced(outcome.who, target)
     result = despite_evasion(state, forced, form, outcome.result)
     evaded = forced == MISS or bool(forced and result != MISS and outcome.color == "white")
-    decision.emit(AttackResolved(who=outcome.who, target=target, result=result, evaded=evaded))
+    decision.emit(
+        AttackResolved(
+            who=outcome.who, target=target, result=result, evaded=evaded, by_name=bool(outcome.stakes.rest)
+        )
+    )
     wrestle(decision, outcome.who, target, form, result)
     if result == MISS or not outcome.stakes.amount:
         return

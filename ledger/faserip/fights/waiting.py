@@ -9,7 +9,7 @@ from ledger.common.story import Check
 from ledger.common.waiting import Passing
 from ledger.errors import Refusal
 from ledger.faserip.fights.ending import FightEnded
-from ledger.faserip.health.checks import Resist, check_name, ways_to_resist
+from ledger.faserip.health.checks import Resist, check_title, ways_to_resist
 from ledger.faserip.health.using import MakeUse
 from ledger.faserip.rolls.actions import Pass, Pay, Soften
 from ledger.faserip.rolls.feats import may_pay
@@ -43,8 +43,8 @@ def _refusals(state: Faserip, command: Command) -> dict[str, Refusal]:
     held = {who: _check_is_due(state, who) for who in state.due}
     for who in state.undecided:
         held[who] = _roll_is_open(state, who, f"{state.name_of(who)} has an open roll.")
-        if attack := state.open_attack(who):
-            target = attack.stakes.subject
+        roll = state.heroes[who].open_roll
+        for target in roll.stakes.targets if roll else ():
             cause = f"{state.name_of(who)}'s attack on {state.name_of(target)} is still open."
             held[target] = _roll_is_open(state, who, cause)
     return held
@@ -66,4 +66,4 @@ def _check_is_due(state: Faserip, who: str) -> Refusal:
     check = state.heroes[who].due
     assert check is not None
     first = advise("Make it first, with Karma or without", *ways_to_resist(state, who))
-    return state.refusal(who, f"has a {check_name(check.result)} due.", first)
+    return state.refusal(who, f"has a {check_title(check)} due.", first)

@@ -1,6 +1,7 @@
-"""The Endurance checks that a blow calls for, rolled at once or left due (F5, F6, J2)."""
+"""The checks that an attack calls for, rolled at once or left due (F5, F6, F12, J2)."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import Enum, auto
 
 from ledger.advice import Suggestion, advise, suggest
@@ -15,6 +16,7 @@ from ledger.faserip.payments import from_each_source
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.declaring import Declaring, ways_to_declare
 from ledger.faserip.rolls.feats import ASK, Boost, SettledFeat, make_roll, pays_after
+from ledger.faserip.rolls.intensity import need_to_beat
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.state import Faserip, RollStakes, Shift, stamina
 from ledger.grammar import NameArg
@@ -29,9 +31,23 @@ class Deferral(Enum):
     UNLESS_GIVEN = auto()
     ALWAYS = auto()
 
+    @classmethod
+    def after(cls, boost: Boost) -> "Deferral":
+        """For a check that follows from a roll which was made with this."""
+        return cls.NEVER if boost.at_once else cls.UNLESS_GIVEN
+
 
 def check_name(result: str) -> str:
     return f"{result.capitalize()} check"
+
+
+def check_title(check: Check) -> str:
+    """Its name, with the trait if it is not the usual one."""
+    return check_name(check.result) + (f" on {check.threat.trait}" if check.threat else "")
+
+
+def trait_for(check: Check) -> str:
+    return check.threat.trait if check.threat else stamina(check.mental)
 
 
 class CheckFellDue(Personal, HasSequels):
@@ -48,7 +64,12 @@ class CheckFellDue(Personal, HasSequels):
         return {self.who: True}
 
     def tell(self, names: Names) -> str:
-        return f"{names[self.who]} has a {check_name(self.check.result)} due"
+        return f"{names[self.who]} has a {check_title(self.check)} due"
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        if not (threat := self.check.threat) or hidden(self.who):
+            return super().without_sheets(hidden)
+        return self.model_copy(update={"check": replace(self.check, threat=threat.without_sheets(hidden))})
 
     def sequels(self, history: Past, number: int) -> Iterator[int]:
         """The entries that made this check, even if they were then undone."""
@@ -94,8 +115,13 @@ def may_declare(state: Faserip, who: str) -> bool:
     return any(map(state.spendable, (who, *state.pools_open_to(who)))) or any(ways_to_declare(state, who))
 
 
+def waiting_last(state: Faserip, targets: Iterable[str]) -> list[str]:
+    """Those whose checks may wait come last, or they would take the faces that were meant for the others."""
+    return sorted(targets, key=lambda who: may_declare(state, who))
+
+
 def call_for(decision: Decision[Faserip], who: str, check: Check, boost: Boost, deferral: Deferral) -> None:
-    purpose = f"{stamina(check.mental)} ({check_name(check.result)})"
+    purpose = f"{trait_for(check)} ({check_name(check.result)})"
     waits = deferral is Deferral.ALWAYS or (
         deferral is Deferral.UNLESS_GIVEN and not decision.has_face(100, purpose, who)
     )
@@ -111,11 +137,13 @@ def _roll(
     if check.result == KILL:
         kill_check(decision, who, check.mental, boost, check.occasion, check.edged, bought)
         return
-    trait, need = stamina(check.mental), "yellow" if check.result == STUN else None
-    column = column_for(decision.state, who, trait, others=bought, check=True)
-    make_roll(
-        decision, who, trait, column, need, boost, RollStakes(check_name(check.result), mental=check.mental)
-    )
+    state, trait = decision.state, trait_for(check)
+    column = column_for(state, who, trait, others=bought, check=True)
+    need = "yellow" if check.result == STUN else None
+    if check.threat:
+        need = need_to_beat(state, column.rank, state.ladder.of(check.threat.intensity))
+    stakes = RollStakes(check_name(check.result), mental=check.mental, threat=check.threat)
+    make_roll(decision, who, trait, column, need, boost, stakes)
 
 
 def stun_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
@@ -139,7 +167,7 @@ def ways_to_resist(state: Faserip, who: str) -> tuple[Suggestion, ...]:
 
 
 class Resist(Declaring):
-    """Make the Kill, Stun or Slam check that is due, with Karma if it is declared."""
+    """Make the Kill, Stun, Slam or Resist check that is due, with Karma if it is declared."""
 
     verb = "resist"
     caption = "Make a due check"
@@ -162,5 +190,5 @@ class Resist(Declaring):
             see = advise("See how the fight stands", suggest("fight").labelled("See the fight"))
             raise decision.state.refusal(self.name, "has no check due.", see, field="name")
         decision.emit(CheckFaced(who=self.name))
-        bought = self.buy_shifts(decision, self.name, stamina(check.mental))
+        bought = self.buy_shifts(decision, self.name, trait_for(check))
         _roll(decision, self.name, check, self.boost(decision), bought)

@@ -1,5 +1,6 @@
 """The verbs of an ordinary roll: `roll`, `pay`, `pass` and `soften` (R3-R6, J5)."""
 
+from contextlib import suppress
 from typing import Annotated, Literal, Self, cast
 
 from msgspec.structs import replace
@@ -10,8 +11,9 @@ from ledger.audience import EVERYONE, Audience
 from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
+from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
-from ledger.faserip.forms import find_form
+from ledger.faserip.forms import can_kill, find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, named_rank
 from ledger.faserip.rolls.declaring import Declaring
@@ -144,6 +146,8 @@ def _why_cannot_buy(state: Faserip, roll: OpenRoll, color: str | None) -> str:
     color = color or next((color for color in COLORS if column.needs(color) > total), COLORS[-1])
     if (short := column.needs(color) - total) <= 0:
         return "the roll is already there"
+    if roll.stakes.cap and COLORS.index(color) > COLORS.index(roll.stakes.cap):
+        return f"the blow is pulled to {roll.stakes.cap}"
     if roll.pool and state.pools[roll.pool].locked:
         return f'team pool "{state.name_of(roll.pool)}" is locked'
     if roll.need and COLORS.index(color) < COLORS.index(roll.need) and roll.stakes.purpose != "Stun check":
@@ -220,8 +224,32 @@ class Pass(Settling):
         settle(decision, self.name, _open_roll(decision, self.name), at_once=self.at_once)
 
 
+class SoftenedFreely(Personal):
+    kind = "softened_freely"
+    told = "{who} pulls the blow, which is free since {form} cannot kill"
+
+    form: str
+
+
+def _form_last_rolled(history: Past, who: str) -> str:
+    """That of the character's latest roll, if it was a plain one of this session with a form."""
+    state, entry = cast(Faserip, history.state), latest_entry(history, Rolled, who)
+    if (
+        not entry
+        or entry.verb not in ("roll", "stunt try")
+        or entry.session != history.entry(history.number).session
+    ):
+        return ""
+    with suppress(Refusal):
+        return find_form(state, entry.command["attack"]) if "attack" in entry.command else ""
+    return ""
+
+
 class Soften(Settling):
-    """Pay to lower the result of one's own attack, after the dice. An open attack then lands."""
+    """Lower the result of one's own attack, after the dice. An open attack then lands.
+
+    It costs Karma if the attack's form can kill.
+    """
 
     verb = "soften"
     example = "soften Ada"
@@ -229,6 +257,13 @@ class Soften(Settling):
 
     colors: Annotated[int, Field(ge=1, le=3), opt("By how many colors.", "N")] = 1
     pool: PoolOpt = ""
+    # That of the plain roll which it lowers, if the form cannot kill.
+    form: str = ""
+
+    def resolved(self, history: Past, today: str) -> Self:
+        stored, state = super().resolved(history, today), cast(Faserip, history.state)
+        form = _form_last_rolled(history, stored.name) if state.rules["karma.soften_free"] else ""
+        return stored.model_copy(update={"form": "" if not form or can_kill(state, form) else form})
 
     def default_audience(self, history: Past) -> Audience:
         is_open = cast(Faserip, history.state).open_attack(self.name) is not None
@@ -247,9 +282,17 @@ class Soften(Settling):
             raise Refusal(
                 f"{name}'s attack has landed, so it is too late to soften it.",
                 "An attack stays open to be softened if it comes up kill, or if Karma is asked after the die.",
+                "One that cannot kill can be pulled beforehand.",
             )
-        price = self.colors * state.number("karma.soften")
-        reason = f"softening an attack by {counted(self.colors, 'color')}"
-        spend(decision, self.name, price, "soften", reason, self.pool, luck=True)
+        form = roll.attack if roll else self.form
+        is_free = (
+            state.rules["karma.soften_free"] and form in state.family("attacks") and not can_kill(state, form)
+        )
+        if is_free:
+            decision.emit(SoftenedFreely(who=self.name, form=form))
+        else:
+            price = self.colors * state.number("karma.soften")
+            reason = f"softening an attack by {counted(self.colors, 'color')}"
+            spend(decision, self.name, price, "soften", reason, self.pool, luck=True)
         if roll:
             settle(decision, self.name, roll, lowered=self.colors, at_once=self.at_once)

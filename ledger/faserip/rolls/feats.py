@@ -1,6 +1,6 @@
 """A d100 on the Universal Table, with Karma declared before it and paid after (R3-R5, U5, U6)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, NamedTuple, Self, cast
 
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ from ledger.model.decision import Decision
 from ledger.spans import FieldName, say
 
 ASK = "ask"
+_STUNT_ATTACK = "stunt attack"
 _OPEN: dict[str, Any] = {"success": None}
 
 
@@ -48,15 +49,18 @@ class SettledFeat(NamedTuple):
     late: bool
     form: str = ""
     result: str = ""
+    # For an attack on several: by target, the color and the result.
+    each: Mapping[str, tuple[str, str]] = {}
 
 
 # What follows a roll of each purpose, whether it is settled at once or entries later. These are found by name,
 # because a process that only runs `pay` or `pass` has not loaded the rule that made the roll.
 CONSEQUENCES = {
-    ATTACK: "ledger.faserip.fights.blows:attack_rolled",
+    ATTACK: "ledger.faserip.fights.hitting:attack_rolled",
     "defense": "ledger.faserip.fights.defenses:defense_rolled",
     "escape": "ledger.faserip.fights.holds:escape_rolled",
     "Stun check": "ledger.faserip.health.checks:stun_rolled",
+    "Resist check": "ledger.faserip.fights.resisting:resistance_rolled",
     "Slam check": "ledger.faserip.health.checks:slam_rolled",
     "Kill check": "ledger.faserip.health.dying:kill_check_rolled",
     "disability": "ledger.faserip.health.dying:disability_rolled",
@@ -64,6 +68,7 @@ CONSEQUENCES = {
     "deed": "ledger.faserip.karma.charity:deed_rolled",
     "purchase": "ledger.faserip.karma.shopping:purchase_rolled",
     "stunt": "ledger.faserip.rolls.stunts:stunt_rolled",
+    _STUNT_ATTACK: "ledger.faserip.fights.hitting:stunt_attack_rolled",
 }
 
 
@@ -206,6 +211,10 @@ def _lowest_worth_having(roll: OpenRoll) -> str:
     return roll.need if roll.need and roll.stakes.purpose != "Stun check" else COLORS[1]
 
 
+def _best_place(roll: OpenRoll) -> int:
+    return COLORS.index(roll.stakes.cap or COLORS[-1])
+
+
 def may_pay(state: Faserip, who: str, roll: OpenRoll) -> bool:
     return roll.declared is not None or pays_after(state, who)
 
@@ -226,7 +235,7 @@ def offers(state: Faserip, who: str, roll: OpenRoll | None = None) -> dict[str, 
     least = min(held, state.number("karma.deposit")) if pays_after(state, who) and not roll.karma else 0
     return {
         color: max(short, least)
-        for color in COLORS[COLORS.index(_lowest_worth_having(roll)) :]
+        for color in COLORS[COLORS.index(_lowest_worth_having(roll)) : _best_place(roll) + 1]
         if 0 < (short := column.needs(color) - total) <= held and not _is_moot(state, who, roll, color)
     }
 
@@ -263,7 +272,7 @@ def _ways_to_mend(state: Faserip, who: str, roll: OpenRoll, wanted: str) -> Iter
     def helps(use: Use) -> bool:
         if not use.counter and is_barred(state, roll.trait):
             return False
-        return use.effect == REROLL or COLORS.index(wanted) <= place + 1 < len(COLORS)
+        return use.effect == REROLL or COLORS.index(wanted) <= place + 1 <= _best_place(roll)
 
     for use in filter(helps, uses_of(state, AFTER_THE_DIE)):
         way = suggest("use", name=state.named(who), use=use.name)
@@ -273,7 +282,8 @@ def _ways_to_mend(state: Faserip, who: str, roll: OpenRoll, wanted: str) -> Iter
 def color_of(state: Faserip, roll: OpenRoll, lowered: int = 0) -> str:
     """The color that the die and its Karma give, or one that is `lowered` by so many. By -1, it is one better."""
     color = state.ladder.named(roll.column).color(min(100, roll.die + roll.karma))
-    return COLORS[COLORS.index(color) - lowered]
+    best = _best_place(roll)
+    return COLORS[max(0, min(best, min(best, COLORS.index(color)) - lowered))]
 
 
 def _falls_short(state: Faserip, roll: OpenRoll, lowered: int = 0) -> bool:
@@ -316,7 +326,7 @@ def settle(
     if extra and ways_to_soften(state, who, roll):
         decision.emit(RollRaised(**result | _OPEN))
     else:
-        _conclude(decision, RollSettled(**result), roll, boost)
+        _conclude(decision, RollSettled(**result), roll, boost, lowered)
 
 
 def reroll(decision: Decision[Faserip], who: str, roll: OpenRoll, at_once: bool) -> None:
@@ -397,12 +407,33 @@ def _result(state: Faserip, who: str, roll: OpenRoll, lowered: int = 0) -> dict[
     }
 
 
-def _conclude(decision: Decision[Faserip], result: RollResult, roll: OpenRoll, boost: Boost) -> SettledFeat:
+def _against_each(state: Faserip, who: str, roll: OpenRoll, lowered: int) -> dict[str, tuple[str, str]]:
+    """One die, read on each target's own column."""
+    stakes, each = roll.stakes, {}
+    for target, column in zip(stakes.targets, stakes.columns, strict=False):
+        result = _result(state, who, replace(roll, column=column), lowered)
+        each[target] = result["color"], result["result"]
+    return each
+
+
+def _conclude(
+    decision: Decision[Faserip], result: RollResult, roll: OpenRoll, boost: Boost, lowered: int = 0
+) -> SettledFeat:
     decision.emit(result)
-    late = isinstance(result, RollSettled)
+    late, each = isinstance(result, RollSettled), _against_each(decision.state, result.who, roll, lowered)
     outcome = SettledFeat(
-        result.who, result.color, bool(result.success), roll.stakes, boost, late, roll.attack, result.result
+        result.who,
+        result.color,
+        bool(result.success),
+        roll.stakes,
+        boost,
+        late,
+        roll.attack,
+        result.result,
+        each,
     )
     if roll.stakes.purpose != "action":
         load(CONSEQUENCES[roll.stakes.purpose])(decision, outcome)
+    if roll.stakes.attack:
+        load(CONSEQUENCES[_STUNT_ATTACK])(decision, outcome)
     return outcome

@@ -14,6 +14,15 @@ def need_against(column: Rank, intensity: Rank) -> str:
     return "green" if column.place > intensity.place else "yellow" if column == intensity else "red"
 
 
+def need_to_beat(state: Faserip, column: Rank, intensity: Rank) -> str:
+    """The same, under rules by which it may be automatic."""
+    if state.rules["feats.automatic"] and column.place - intensity.place >= state.number(
+        "feats.automatic_from"
+    ):
+        return ANY_DIE
+    return need_against(column, intensity)
+
+
 def need_for_feat(state: Faserip, who: str, column: Rank, vs: str) -> str:
     """The same for what someone attempts, which may be automatic or impossible. `who` is empty for a bare rank."""
     intensity = state.ladder.column(vs)
@@ -25,6 +34,4 @@ def need_for_feat(state: Faserip, who: str, column: Rank, vs: str) -> str:
             advise("If the Judge allows a try", retry(vs=None, need="red").labelled("Roll for red")),
             field="vs",
         )
-    if state.rules["feats.automatic"] and -above >= state.number("feats.automatic_from"):
-        return ANY_DIE
-    return need_against(column, intensity)
+    return need_to_beat(state, column, intensity)

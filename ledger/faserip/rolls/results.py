@@ -1,11 +1,12 @@
 """The facts of a d100 on the Universal Table: rolled, and settled if it was left open."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ledger.command import Past
 from ledger.common.amending.secrecy import HasSequels
-from ledger.event import Event
+from ledger.event import Event, Hidden
 from ledger.faserip.fight_state import ATTACK
 from ledger.faserip.forms import KILL
 from ledger.faserip.rolls.intensity import ANY_DIE
@@ -106,6 +107,12 @@ class Rolled(RollResult, HasSequels):
 
     def _while_open(self) -> str:
         return super()._while_open() if self.declared == "ask" else "open: mend it or pass"
+
+    def without_sheets(self, hidden: Hidden) -> Event | None:
+        if not (self.stakes and self.stakes.threat) or hidden(self.who):
+            return super().without_sheets(hidden)
+        stakes = replace(self.stakes, threat=self.stakes.threat.without_sheets(hidden))
+        return self.model_copy(update={"stakes": stakes})
 
     def apply(self, state: Faserip) -> None:
         if state.fight and self.purpose in ("action", "stunt") and self.who in state.fight.attacked:

@@ -8,12 +8,13 @@ from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
 from ledger.faserip.conditions import check_conscious
+from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.payments import spend
 from ledger.faserip.prices import price_of_attempt
 from ledger.faserip.rolls.actions import FormOpt
 from ledger.faserip.rolls.declaring import Declaring
-from ledger.faserip.rolls.feats import SettledFeat, make_roll
-from ledger.faserip.rolls.shifts import ColumnsOpt, TalentOpt, column_for
+from ledger.faserip.rolls.feats import Boost, SettledFeat, make_roll
+from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for
 from ledger.faserip.state import Faserip, RollStakes, Stunt
 from ledger.faserip.traits import check_new_trait
 from ledger.grammar import Amount, Count, Label, NameArg, Wording, arg, opt
@@ -125,6 +126,36 @@ def stunt_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None:
         decision.emit(StuntMastered(who=who, stunt=name))
 
 
+def advise_allowing(state: Faserip, who: str, stunt: str) -> Advice:
+    allow = suggest("stunt allow", name=state.named(who), stunt=stunt)
+    return advise("The ban can be lifted", allow.labelled("Allow the stunt"))
+
+
+def pay_for_attempt(decision: Decision[Faserip], who: str, name: str, pool: str, field: str) -> None:
+    """Pays for an attempt at a stunt that is not mastered, and counts it. `field` is the one that names it."""
+    state = decision.state
+    if state.heroes[who].stunts[name].forbidden:
+        raise Refusal(f'The Judge has forbidden "{name}".', advise_allowing(state, who, name), field=field)
+    check_conscious(state, who)
+    fee = price_of_attempt(state, who, name)
+    spend(decision, who, fee.amount, "stunt", name, pool)
+    decision.emit(StuntAttempted(who=who, stunt=name, fee=fee.recorded(decision)))
+
+
+def roll_stunt(
+    decision: Decision[Faserip],
+    who: str,
+    name: str,
+    column: Column,
+    boost: Boost,
+    form: str = "",
+    attack: AttackTerms | None = None,
+) -> SettledFeat | None:
+    """The roll of an attempt. If it stays open, the `attack` is made once it has been made to work."""
+    need = decision.state.stunt_needs(decision.state.heroes[who].stunts[name].successes)
+    return make_roll(decision, who, name, column, need, boost, RollStakes("stunt", name, attack=attack), form)
+
+
 class StuntCommand(Command):
     section = "Stunts"
 
@@ -135,10 +166,6 @@ class StuntCommand(Command):
         stunts = decision.state.heroes[self.name].stunts
         name = pick(self.stunt, stunts, f"stunt of {decision.name(self.name)}'s")
         return name, stunts[name]
-
-    def advise_allowing(self, state: Faserip, stunt: str) -> Advice:
-        allow = suggest("stunt allow", name=state.named(self.name), stunt=stunt)
-        return advise("The ban can be lifted", allow.labelled("Allow the stunt"))
 
 
 class AddStunt(StuntCommand):
@@ -198,19 +225,11 @@ class TryStunt(StuntCommand, Declaring):
             roll = suggest("roll", who=(state.named(who),), trait=name).labelled("Roll it")
             cause = f'{decision.name(who)} has mastered "{name}", so it is free.'
             raise Refusal(cause, advise("Roll it like any trait", roll), field="stunt")
-        if stunt.forbidden:
-            raise Refusal(
-                f'The Judge has forbidden "{name}".', self.advise_allowing(state, name), field="stunt"
-            )
-        check_conscious(state, who)
-        fee = price_of_attempt(state, who, name)
-        spend(decision, who, fee.amount, "stunt", name, self.pool)
-        decision.emit(StuntAttempted(who=who, stunt=name, fee=fee.recorded(decision)))
+        pay_for_attempt(decision, who, name, self.pool, "stunt")
         form = pick(self.attack, state.family("attacks"), "attack") if self.attack else ""
         bought = self.buy_shifts(decision, who, name)
         column = column_for(state, who, name, cs=self.cs, form=form, talent=self.talent, others=bought)
-        need = state.stunt_needs(stunt.successes)
-        make_roll(decision, who, name, column, need, self.boost(decision), RollStakes("stunt", name), form)
+        roll_stunt(decision, who, name, column, self.boost(decision), form)
 
 
 class ForbidStunt(StuntCommand):
@@ -222,7 +241,9 @@ class ForbidStunt(StuntCommand):
     def decide(self, decision: Decision[Faserip]) -> None:
         state, (name, stunt) = decision.state, self.find_stunt(decision)
         if stunt.forbidden:
-            raise Refusal(f'"{name}" is already forbidden.', self.advise_allowing(state, name), field="stunt")
+            raise Refusal(
+                f'"{name}" is already forbidden.', advise_allowing(state, self.name, name), field="stunt"
+            )
         if stunt.successes:
             worked = f'"{name}" has worked, so {decision.name(self.name)} may develop it.'
             raise Refusal(f"{worked} It cannot be forbidden now.", field="stunt")
