@@ -12,6 +12,7 @@ from ledger.faserip.characters.sheet_json import (
 )
 from ledger.faserip.conditions import turns_left
 from ledger.faserip.effect_words import what_it_does
+from ledger.faserip.fights.weapons import damage_with
 from ledger.faserip.forms import ability_for
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
@@ -137,6 +138,8 @@ def _attacks(state: Faserip, hero: Hero) -> Iterator[list[str | Cell]]:
     for name, attack in hero.attacks.items():
         damage = hero.damage_of(name)
         deals = Cell("by form", "dim") if damage is None else figure(damage, f"attacks.{name}.damage")
+        if damage is None and attack.material is not None:
+            deals = figure(damage_with(state, hero, attack.form, attack.material), f"attacks.{name}.material")
         form = joined(", ", [*([term(attack.form)] if attack.form else []), *attack.qualities])
         if attack.resisted_by:
             yield [

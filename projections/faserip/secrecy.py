@@ -1,7 +1,7 @@
 """What players know of a FASERIP campaign."""
 
 import dataclasses
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from msgspec.structs import replace
 
@@ -50,8 +50,14 @@ def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
 
 
 def _hero(state: Faserip, who: str, known: Knowledge) -> Hero:
-    """The prices of a secret open roll would give its die away."""
+    """The prices of a secret open roll would give its die away, and the wait for gear a secret purchase."""
     hero = state.heroes[who]
+    if hero.shopped_at is not None:
+        from ledger.faserip.karma.shopping import GearSought
+
+        tries = known.history.entries(tag=f"{GearSought.kind}:{who}", newest_first=True)
+        if any(map(known.withholds, islice(tries, 1))):
+            hero = replace(hero, shopped_at=None)
     if not (roll := hero.open_roll):
         return hero
     if (entry := latest_entry(known.history, Rolled, who)) and known.withholds(entry):

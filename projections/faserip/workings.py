@@ -57,6 +57,8 @@ def rules_behind(view: View[Faserip], who: str, keys: tuple[str, ...]) -> Iterat
             yield f"It follows {basis}." if isinstance(basis, str) else "It is a fixed number on the sheet."
         case ("protections", *_):
             yield "A protection stops its trait's whole number. The best of it, armor and a force field applies."
+        case ("attacks", _, "material"):
+            yield "A weapon deals its material's number, up to Strength. Swung, a stronger one adds a rank to that."
         case ("attacks", *_):
             yield "An attack deals its own damage, or else that of the power or gear of its name."
         case ("effects", *_):

@@ -109,6 +109,7 @@ GAMES = {
             "character edit {who} --power Flight={n} --about text-{n}",
             "character edit {who} --talent Guns,tier=1 --gear Rope={n}",
             "character edit {who} --drop Rope",
+            "character edit {who} --gear Rope={n} --protection Rope=kind-{n} --protection Flight=fire,kind-{n}",
             "character edit {who} --popularity {n}",
             "adjust {who} popularity {n} press",
             "rules set stunts.cost={n}",

@@ -76,6 +76,7 @@ SITUATIONS = {
         "a secret blow": "damage Ada 1 --stun --defer --note {word} --secret",
         "secret features": """
             ?character edit Ada --note x --power xyzzy=Am --talent xyzzy-lore --gear xyzzy-ring=Gd --secret
+            ?character edit Ada --note x --protection Flight=xyzzy --protection xyzzy=blunt --secret
             ?stunt add Ada xyzzy-dive --power Flight --secret
             effect add Ada Psyche --name {word}-hex --secret
         """,

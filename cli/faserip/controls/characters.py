@@ -273,7 +273,7 @@ def _upkeep(state: Faserip, who: str) -> Iterator[Button]:
     if state.rules["karma.gifts"]:
         yield Button(suggest("gift", name=named).labelled("Give Karma"))
     yield Button(suggest("advance", name=named, trait=TO_FILL).labelled("Advance"))
-    yield Button(_shopping(state, who))
+    yield Button(_shopping(state, who), form=True)
     if state.heroes[who].powers:
         yield Button(suggest("stunt add", name=named).labelled("New stunt"), form=True)
 

@@ -1,5 +1,7 @@
 """Gear that is bought with Resources (C5)."""
 
+from collections.abc import Iterable
+
 from ledger.advice import advise, suggest
 from ledger.common.clock import DAY, span
 from ledger.event import Personal
@@ -25,6 +27,9 @@ class GearSought(Personal):
     gear: str
     price: str
     rolled: bool = True
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), *([f"{self.kind}:{self.who}"] if self.rolled else []))
 
     def apply(self, state: Faserip) -> None:
         if self.rolled:

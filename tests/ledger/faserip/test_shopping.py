@@ -2,6 +2,10 @@
 
 import pytest
 
+from cli.application.controls.presses import Press
+from ledger import Campaign
+from tests.cli.conversation.talker import Talker
+
 
 @pytest.fixture
 def shop(table):
@@ -74,3 +78,10 @@ def test_what_does_not_apply_is_refused(shop):
         buy Ada gear rope --resources Ty --rank Gd
         show Ada => gear.#=1 gear.Rope.number=10
     """)
+
+
+def test_a_secret_try_is_not_named_in_a_refusal_to_a_player(shop):
+    shop("buy Ada gear Xyzzy --resources Rm -d 1 --secret")
+    with Campaign.open(shop.path) as campaign:
+        press = Press("buy", {"name": "Ada", "sort": "gear", "what": "Van", "resources": "Gd"})
+        assert Talker(campaign, "Ada").send(press).cause == "That cannot be done right now."

@@ -95,3 +95,38 @@ def test_the_older_rules_play_on(classic_pier):
         attack Thug1 Gaff --as throwing-edged --damage 40 -d 100,40
         show Gaff => status=dying
     """)
+
+
+def test_a_mental_attack_passes_armor_but_not_protection_against_it(pier):
+    pier.plays("""
+        rules set health.mental=separate
+        character edit Ada --attack "Spark=energy,damage=15,mental" --note x
+        attack Ada Gaff -d 40
+        show Gaff => health=140 mental_health=25
+        character edit Gaff --power Screen=Gd --protection Screen=mental --note x
+        attack Ada Gaff -d 40
+        show Gaff => health=140 mental_health=20
+    """)
+
+
+def test_the_sheet_shows_what_a_weapon_deals(pier):
+    pier("character edit Bo --attack Bar=blunt,material=Un --note x")
+    [row] = [line for line in pier.text("show Bo").splitlines() if "Bar" in line]
+    assert row.split()[-1] == "36"
+
+
+def test_players_learn_no_foes_armor_from_a_rebound_that_they_do_not_feel(pier):
+    pier("character edit Bo --armor 45 --note x")
+    for charger in ("Bo", "Thug1"):
+        assert "rebounds from Gaff" in pier.text(f"attack {charger} Gaff --as charging --damage 20 -d 60")
+    assert "rebound" not in pier.text("log --players")
+    pier("character edit Ada --armor 4 --note x")
+    pier("attack Ada Gaff --as charging -d 50")
+    assert "Ada takes 16 damage that rebounds from Gaff" in pier.text("log --players --last 1")
+
+
+def test_players_learn_of_their_own_force_field_failing_and_not_of_a_foes(pier):
+    for who, attacker in (("Gaff", "Bo"), ("Bo", "Gaff")):
+        pier(f"character edit {who} --force-field Rm --note x")
+        assert "field is down" in pier.text(f"attack {attacker} {who} --as energy --damage 31 -d 50")
+        assert ("field is down" in pier.text("log --players")) == (who == "Bo")

@@ -66,3 +66,9 @@ def test_damage_of_a_kind_meets_the_better_of_protection_and_the_armor_given(pie
         damage Bo 15 --kind cold => changes.0.after=87
         damage Bo 15 => changes.0.after=72
     """)
+
+
+def test_a_secret_protection_is_not_on_the_players_sheet(pier):
+    pier("character edit Bo --protection Hide=xyzzy --note x --secret")
+    assert "xyzzy" in pier.text("show Bo")
+    assert "xyzzy" not in pier.text("show Bo --players") + pier.text("log --players --json")
