@@ -140,7 +140,7 @@ class Command(Declaration):
         for param in params(type(self)):
             if param.refers and ((value := getattr(self, param.name)) or (param.required and value == "")):
                 try:
-                    ids[param.name] = history.resolver.resolve(param.refers, value)
+                    ids[param.name] = history.resolver.with_people(param.people).resolve(param.refers, value)
                 except Refusal as refusal:
                     refusal.field = param.name
                     raise
@@ -164,6 +164,10 @@ class Command(Declaration):
     def mentions(self) -> Iterator[str]:
         """The ids in a resolved command."""
         return iter(ids_among(map(vars(self).get, referring(type(self)))))
+
+    def needs_stats_of(self) -> list[str]:
+        """Those of its `mentions` that have to have a sheet."""
+        return list(ids_among(map(vars(self).get, needing_stats(type(self)))))
 
     def relies_on(self) -> int | None:
         """An earlier entry that has to stand for as long as this command does."""
@@ -263,6 +267,11 @@ def params(verb: type[Declaration]) -> tuple[Param, ...]:
 def referring(command: type[Command]) -> tuple[str, ...]:
     """The fields that name something."""
     return tuple(param.name for param in params(command) if param.refers)
+
+
+@cache
+def needing_stats(command: type[Command]) -> tuple[str, ...]:
+    return tuple(param.name for param in params(command) if param.refers and not param.people)
 
 
 def _words(value: object) -> list[str]:

@@ -76,6 +76,8 @@ class Param(Struct, frozen=True):
     binds: bool = False
     # Whether it names who does this for the first argument. A player's hero is then the helper.
     helper: bool = False
+    # Whether it may name someone who has no stats.
+    people: bool = False
     # `params` takes it from the field's annotation.
     wording: Wording = Wording()
 

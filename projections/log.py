@@ -80,7 +80,7 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
         view.history.session_span(session)  # Refuses a session that does not exist.
     written: list[Entry] = []
     if character := filters.get("character"):
-        who = view.resolver.find(character)
+        who = view.cast.find(character)
         tags.append(f"who:{who}")
         upto = filters.get("upto") or view.number
         written = [entry for entry in mentioning(view, who, struck=struck) if entry.number <= upto]

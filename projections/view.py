@@ -94,6 +94,11 @@ class View(Generic[S]):
         """Finds whatever this reader knows of, whether or not they see its sheet."""
         return NameResolver(self.system, self.state)
 
+    @property
+    def cast(self) -> NameResolver:
+        """`resolver`, which also finds those without stats."""
+        return self.resolver.with_people()
+
     def game_time(self, number: int) -> str:
         """The game clock just after an entry, in words."""
         return game_time(self.history.state, self.history.clock_after(number))
@@ -167,7 +172,14 @@ class View(Generic[S]):
 
     def find(self, name: str, sort: str = ANY) -> str:
         """The id of the one thing with a visible sheet that a name, or the start of one, refers to."""
-        return NameResolver(self.system, self.state, self.sees).find(name, sort)
+        return NameResolver(self.system, self.state, self._may_show).find(name, sort)
+
+    def find_shown(self, name: str) -> str:
+        """`find`, or else someone without stats."""
+        return NameResolver(self.system, self.state, self._may_show, people=True).find(name)
+
+    def _may_show(self, who: str) -> bool:
+        return self.sees(who) or self.state.is_person(who)
 
     def name(self, who: str) -> str:
         return self.state.name_of(who) if who in self.state.roster else SOMEONE
@@ -187,8 +199,8 @@ class View(Generic[S]):
         return [who for who in self.in_play() if not self.state.roster[who].npc]
 
     def sees(self, who: str) -> bool:
-        """Whether this reader may see the sheet. Players do not see those of NPCs and secret pools."""
-        return not self.players or self.known.sees(who)
+        """Whether this reader may see the sheet, if there is one. Players do not see NPCs' and secret pools'."""
+        return self.known.sees(who) if self.players else not self.history.state.is_person(who)
 
     def knows(self, who: str) -> bool:
         """Whether this reader knows that it exists. Players do not know of secret characters and pools."""

@@ -122,7 +122,7 @@ def as_player(request: Request, hero: str, view: View) -> Request:
     # Names are looked up among what players know, so that the true state never sees a typed name.
     command = command.with_groups_read(view.resolver)
     ids = {
-        param.name: view.resolver.resolve(param.refers, value)
+        param.name: view.resolver.with_people(param.people).resolve(param.refers, value)
         for param in params(type(command))
         if param.refers and (value := getattr(command, param.name))
     }

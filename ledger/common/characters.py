@@ -1,17 +1,23 @@
 """Who is in the campaign. A system's own `character add` and `character edit` build on the bases here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
 
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.command import Command, Past
+from ledger.common.cast import CastOptions, StatsGiven
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.grammar import USUAL, WHY, Label, NameArg, WhoArg, Wording, arg, opt
+from ledger.grammar import USUAL, WHY, Label, Who, Wording, arg, opt
 from ledger.model.decision import Decision, TimersPostponed
-from ledger.model.state import Listing, State
+from ledger.model.state import CHARACTER, PEOPLE, PERSON, Listing, State
 from ledger.model.story import Career
 from ledger.names import Names, key
+from ledger.spans import FieldName, say
+
+CastArg = Annotated[Who, Field(min_length=1), arg("WHO", refers="who", people=True)]
 
 
 class CharacterJoined(Personal):
@@ -23,13 +29,20 @@ class CharacterJoined(Personal):
     player: str = ""
     minion: bool = False
     group: str = ""
+    no_stats: bool = False
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), *([PEOPLE] if self.no_stats else []))
 
     def apply(self, state: State) -> None:
-        listing = Listing(self.name, npc=self.npc, player=self.player, minion=self.minion, group=self.group)
+        sort = PERSON if self.no_stats else CHARACTER
+        listing = Listing(self.name, sort, self.npc, self.player, self.minion, self.group)
         enlist(state, self.who, listing)
         take_part(state, self.who)
 
     def tell(self, names: Names) -> str:
+        if self.no_stats:
+            return f"{self.name} enters the story, without stats"
         joins = f"{self.name} joins the campaign"
         if self.minion:
             return f"{joins}, a minion"
@@ -121,11 +134,12 @@ def take_part(state: State, who: str) -> None:
 
 
 def retire(decision: Decision[Any], who: str) -> None:
-    decision.system.retire(decision, who)
+    if decision.state.has_sheet(who):
+        decision.system.retire(decision, who)
     decision.emit(CharacterRetired(who=who))
 
 
-class NewCharacter(Command):
+class NewCharacter(CastOptions):
     section = "Characters"
 
     name: Annotated[Label, arg("NAME")]
@@ -133,12 +147,58 @@ class NewCharacter(Command):
         False
     )
     player: Annotated[Label, opt("Who plays the character.", "NAME"), USUAL] = ""
+    no_stats: Annotated[
+        bool,
+        opt(
+            "Someone, somewhere or some organisation that is only in the story. An edit can give them stats."
+        ),
+        Wording("No stats"),
+    ] = False
 
-    def join(self, decision: Decision[Any], name: str = "", minion: bool = False) -> str:
+    def decide(self, decision: Decision[Any]) -> None:
+        if self.no_stats:
+            self._add_person(decision)
+            return
+        self.check_sheet(decision)
+        for who in self.join_each(decision):
+            self.write_sheet(decision, who)
+            self.describe(decision, who)
+
+    def gives_stats(self) -> bool:
+        """Whether it says enough for a sheet of its own."""
+        raise NotImplementedError
+
+    def check_sheet(self, decision: Decision[Any]) -> None:
+        """Refuses, before anyone joins, options that make no sheet."""
+
+    def write_sheet(self, decision: Decision[Any], who: str) -> None:
+        """Emits a first sheet, with its opening balances."""
+        raise NotImplementedError
+
+    def as_minion(self) -> bool:
+        return False
+
+    def join_each(self, decision: Decision[Any]) -> Iterator[str]:
+        yield self.join(decision)
+
+    def _add_person(self, decision: Decision[Any]) -> None:
+        for field in self.given_besides("no_stats", "npc"):
+            raise Refusal(
+                say("Someone without stats takes no ", FieldName(field), "."),
+                advise("Leave it out, or add them with stats", retry(no_stats=False).labelled("With stats")),
+                field=field,
+            )
+        decision.resolver.check_new(self.name)
+        who = decision.new_id()
+        decision.emit(CharacterJoined(who=who, name=self.name, npc=True, no_stats=True))
+        self.describe(decision, who)
+
+    def join(self, decision: Decision[Any], name: str = "") -> str:
         """Adds the character and returns its id. Given a `name`, it joins the group that the command names."""
         decision.resolver.check_new(name or self.name)
         who = decision.new_id()
         group = self.name if name else ""
+        minion = self.as_minion()
         npc = self.npc or minion
         decision.emit(
             CharacterJoined(
@@ -158,12 +218,14 @@ def begin_edit(decision: Decision[Any], who: str) -> None:
     decision.emit(SheetEdited(who=who))
 
 
-class CharacterEdit(Command):
+class CharacterEdit(CastOptions):
     section = "Characters"
+    # The game's `character add`, which writes the first sheet of someone who had none.
+    adding: ClassVar[type[NewCharacter]]
     exclusive = (("npc", "pc"),)
     remarks_wording: ClassVar = {"note": WHY}
 
-    name: NameArg
+    name: Annotated[str, arg("NAME", refers=CHARACTER, people=True), Wording("Who")]
     npc: Annotated[
         bool, opt("Take them out of the party, and hide them from players."), Wording("One of the Judge's")
     ] = False
@@ -171,8 +233,40 @@ class CharacterEdit(Command):
     player: Annotated[Label, opt("Who plays the character.", "NAME")] = ""
 
     def decide(self, decision: Decision[Any]) -> None:
-        if not self.only_describes(decision.state):
-            begin_edit(decision, self.name)
+        listing = decision.state.roster[self.name]
+        if listing.sort != PERSON:
+            if not self.only_describes(decision.state):
+                begin_edit(decision, self.name)
+            self._recast(decision)
+            self.edit(decision)
+        elif given := self.given_besides("npc"):
+            self._give_stats(decision, given)
+        self.describe(decision, self.name)
+        if all(isinstance(event, SheetEdited | TimersPostponed) for event in decision.events):
+            if listing.sort == PERSON:
+                raise decision.state.refusal(
+                    self.name, "would not change.", "Give their stats, a description or their whereabouts."
+                )
+            raise Refusal(
+                f"That would change nothing on {listing.name}'s sheet.", "Give the values that differ."
+            )
+
+    def _give_stats(self, decision: Decision[Any], given: dict[str, Any]) -> None:
+        """As `character add` would have, so it needs no reason."""
+        listing = decision.state.roster[self.name]
+        shared = {field: value for field, value in given.items() if field in self.adding.model_fields}
+        about = listing.about if self.about is None else self.about
+        adding = self.adding.model_construct(name=listing.name, about=about, **shared)
+        if not adding.gives_stats() or given.keys() - {*shared, "pc"}:
+            raise decision.state.refusal(self.name, "has no stats to change.", "Give their abilities first.")
+        adding.check_sheet(decision)
+        decision.emit(StatsGiven(who=self.name))
+        self._recast(decision)
+        if adding.as_minion():
+            decision.emit(CharacterRecast(who=self.name, npc=True, player=listing.player, minion=True))
+        adding.write_sheet(decision, self.name)
+
+    def _recast(self, decision: Decision[Any]) -> None:
         listing = decision.state.roster[self.name]
         npc = (listing.npc or self.npc) and not self.pc
         player = self.player or listing.player
@@ -180,15 +274,10 @@ class CharacterEdit(Command):
             decision.emit(
                 CharacterRecast(who=self.name, npc=npc, player=player, minion=listing.minion and npc)
             )
-        self.edit(decision)
-        if all(isinstance(event, SheetEdited | TimersPostponed) for event in decision.events):
-            raise Refusal(
-                f"That would change nothing on {listing.name}'s sheet.", "Give the values that differ."
-            )
 
     def only_describes(self, state: Any) -> bool:
         """Whether it changes only what the rules leave free, and so needs no reason and is no finding."""
-        return False
+        return (self.about, self.whereabouts) != (None, None) and not self.given_besides()
 
     def edit(self, decision: Decision[Any]) -> None:
         """Emits the changes to the game's own part of the sheet."""
@@ -203,7 +292,7 @@ class Rename(Command):
     section = "Characters"
     example = 'character rename Ada "Lady Volt"'
 
-    old: Annotated[str, arg("OLD", refers="character"), Wording("Who")]
+    old: Annotated[str, arg("OLD", refers="character", people=True), Wording("Who")]
     new: Annotated[Label, arg("NEW"), Wording("New name")]
 
     def decide(self, decision: Decision[State]) -> None:
@@ -219,7 +308,7 @@ class Retire(Command):
     section = "Characters"
     example = "character retire Ada"
 
-    who: WhoArg
+    who: CastArg
 
     def decide(self, decision: Decision[State]) -> None:
         for who in self.who:
@@ -239,11 +328,11 @@ class Return(Command):
     section = "Characters"
     example = "character return Ada"
 
-    who: Annotated[WhoArg, Wording(among="those away")]
+    who: Annotated[CastArg, Wording(among="those away")]
 
     def resolved(self, history: Past, today: str) -> Self:
         """Here a group's name means those of it who are away."""
-        resolver, roster = history.resolver, history.state.roster
+        resolver, roster = history.resolver.with_people(), history.state.roster
         texts: list[str] = []
         for text in self.who:
             group = [] if resolver.exactly(text) else resolver.members(text)

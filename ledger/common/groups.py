@@ -51,22 +51,20 @@ class NewCharacters(NewCharacter):
         Wording("Same sheet as", among="anyone"),
     ] = ""
 
-    def gives_stats(self) -> bool:
-        """Whether it says enough for a sheet of its own. Reinforcements who have none copy their group's."""
-        raise NotImplementedError
-
     def resolved(self, history: Past, today: str) -> Self:
-        """A group's name stands for its latest member, in play or not."""
+        """A group's name stands for its latest member, in play or not. Reinforcements without stats copy it."""
         resolver = history.resolver
+        if self.no_stats:
+            return super().resolved(history, today)
         if self.like and not resolver.exactly(self.like) and (member := resolver.newest_member(self.like)):
             return self.model_copy(update={"like": member})
         if not (self.like or self.gives_stats()) and (members := members_in_play(history.state, self.name)):
             return self.model_copy(update={"like": members[-1]})
         return super().resolved(history, today)
 
-    def join_each(self, decision: Decision[Any], minion: bool = False) -> Iterator[str]:
+    def join_each(self, decision: Decision[Any]) -> Iterator[str]:
         """Adds them one by one, so that each one's sheet follows their joining."""
-        state = decision.state
+        state, minion = decision.state, self.as_minion()
         if members := members_in_play(state, self.name):
             like = state.roster[members[-1]]
             for name in list(islice(_free_names(state, like.group, members), self.count or 1)):
@@ -79,6 +77,6 @@ class NewCharacters(NewCharacter):
         elif self.count:
             decision.resolver.check_new(self.name)
             for number in range(1, self.count + 1):
-                yield self.join(decision, f"{self.name} {number}", minion)
+                yield self.join(decision, f"{self.name} {number}")
         else:
-            yield self.join(decision, minion=minion)
+            yield self.join(decision)

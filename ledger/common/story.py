@@ -79,7 +79,7 @@ class Check(Command):
     section = "History"
     example = "check Ada karma.earned=70 health=80"
 
-    name: Annotated[str, arg("NAME", refers="any"), Wording("Who")]
+    name: Annotated[str, arg("NAME", refers="any", people=True), Wording("Who")]
     values: Annotated[
         tuple[Text, ...],
         Field(min_length=1),

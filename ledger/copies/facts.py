@@ -20,7 +20,7 @@ from ledger.entry import Entry, events_in
 from ledger.log.history import History
 from ledger.model.facts import Fact, Facts, Fields, items_in
 from ledger.model.settings import NONE, Rules, assignment, spelled
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, PERSON
 from ledger.names import created_in, creation_order, listed
 from ledger.spans import Date, EntryLink, SettingName, joined, say
 from ledger.story.wording import Reworded, latest_wording, wording_of
@@ -30,6 +30,8 @@ from ledger.telling import plain_sentences
 NAME, PLAYER, ROLE, RETIRED, GOAL = map(Fact, ("name", "player", "role", "retirement", "goal"))
 AUDIENCE, WORDS, TITLE, DATE = map(Fact, ("secrecy", "wording", "title", "date"))
 AMOUNT, PRESENT = Fact("amount"), Fact("attendance")
+# What is said of anyone, with its option. The description is the sheet's, in a game whose sheets hold one.
+_SAID = {Fact("whereabouts"): "whereabouts", Fact("introduction"): "about"}
 SETTING = "setting"
 _ROLES = {"a player character": "pc", "an NPC": "npc", "a minion": "minion"}
 _YES_AND_NO = {RETIRED: ("retired", "in play"), PRESENT: ("was there", "was absent")}
@@ -78,7 +80,7 @@ def read(history: History, subject: Subject) -> Facts:
         return _of_entry(history, history.entry(number), who)
     if not who:
         return {NAME: state.name} | {Fact(SETTING, key): value for key, value in state.rules.items()}
-    if (listing := state.roster[who]).sort != CHARACTER:
+    if (listing := state.roster[who]).sort not in (CHARACTER, PERSON):
         return {}
     goal = state.careers[who].goal if who in state.careers else None
     return {
@@ -87,7 +89,8 @@ def read(history: History, subject: Subject) -> Facts:
         ROLE: list(_ROLES)[listing.npc + listing.minion],
         RETIRED: listing.retired,
         GOAL: goal and (goal.what, goal.to, goal.price),
-        **history.system.facts.read(state, who),
+        **{fact: getattr(listing, field) or None for fact, field in _SAID.items()},
+        **(history.system.facts.read(state, who) if listing.sort == CHARACTER else {}),
     }
 
 
@@ -201,7 +204,12 @@ def _for_character(history: History, who: str, wanted: Facts) -> Iterator[Fields
     listing: Fields = {_ROLES[wanted[ROLE]]: True} if ROLE in wanted else {}
     if wanted.get(PLAYER):
         listing["player"] = wanted[PLAYER]
-    edits = list(history.system.facts.edits(history.state, who, wanted))
+    listing |= {field: wanted[fact] or "" for fact, field in _SAID.items() if fact in wanted}
+    edits = []
+    if any(wanted[fact] is not None for fact in wanted.keys() - {NAME, RETIRED, ROLE, PLAYER, *_SAID}):
+        history.state.check_has_stats(who)
+    if history.state.has_sheet(who):
+        edits = list(history.system.facts.edits(history.state, who, wanted))
     if listing:
         edit = edits.pop(0) if edits and edits[0]["verb"] == "character edit" else {}
         yield {"verb": "character edit", "name": who, **edit, **listing}
@@ -243,11 +251,13 @@ def in_words(history: History, subject: Subject, fact: Fact, value: Any) -> str:
     if isinstance(value, bool):
         return _YES_AND_NO.get(fact, ("yes", "no"))[not value]
     if fact in history.system.facts.amounts:
-        return f"{figures(history, subject)[fact] + value - value_of(history, subject, fact):,}"
+        return f"{figures(history, subject).get(fact, 0) + value - value_of(history, subject, fact):,}"
     if fact == GOAL:
         return f"{value[0]}, at {value[2]:,}" if value[1] is None else f"{value[0]} {value[1]}"
     if subject.entry or not subject.who:
         return Date(value) if fact == DATE else str(value)
+    if history.state.is_person(subject.who):
+        return str(value)
     return history.system.facts.in_words(history.state, subject.who, fact, value) or str(value)
 
 

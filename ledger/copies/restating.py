@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ledger.command import Command
+from ledger.common.cast import StatsGiven
 from ledger.common.characters import Return
 from ledger.copies.disputes import Disputes
 from ledger.copies.facts import Subject, read, statements, value_of
@@ -35,6 +36,10 @@ class Restater:
         past, changes = self.writer.past, self._changes(old)
         if isinstance(command, Return) and not any(changes.values()):
             return old, command  # It only ends an absence.
+        if old.events_of(StatsGiven):
+            if any(map(past.state.is_person, command.mentions())):
+                return old, command
+            old = old._replace(note=old.note or NOTE)  # Both copies gave them stats, so here it is an edit.
         wanted = {self.disputes.subject(subject): self._wanted(old, subject) for subject in changes}
         if not any(wanted.values()):
             return None if any(changes.values()) or self._meets_changes(changes) else (old, command)

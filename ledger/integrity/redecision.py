@@ -255,7 +255,8 @@ def _without_the_dead(command: Command, past: History) -> Command | None:
     for param in params(type(command)):
         named = getattr(command, param.name)
         if param.refers == "who" and named and isinstance(named, tuple) and not param.many:
-            left = tuple(who for who in named if who in state.roster and not past.system.is_dead(state, who))
+            dead = [who for who in named if state.has_sheet(who) and past.system.is_dead(state, who)]
+            left = tuple(who for who in named if who in state.roster and who not in dead)
             if left != named and (left or not param.required):
                 fewer[param.name] = left
     return command.model_copy(update=fewer) if fewer else None

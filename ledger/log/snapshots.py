@@ -24,7 +24,7 @@ class Packed(NamedTuple):
 def pack(state: State) -> Packed:
     """Moves the retired into the state's archives, which changes nothing that a reader of the state can see."""
     # The end of a session clears `absent` without reading the archive, so the absent stay out of it.
-    playing = {who for who, it in loaded(state.roster).items() if it.absent or not it.retired}
+    playing = {who for who, it in loaded(state.roster).items() if it.absent or not it.is_offstage}
 
     def has_left(who: str) -> bool:
         return who not in playing and who in state.roster
@@ -59,11 +59,11 @@ def unpack(state_type: type[State], text: bytes) -> State:
 
 
 def newly_retired(state: State) -> int:
-    """How many more characters are retired than when the state was last packed."""
+    """How many more characters are retired, or have no stats, than when the state was last packed."""
     roster = state.roster
     if not isinstance(roster, ArchivedTable):
-        return sum(it.retired and not it.absent for it in roster.values())
-    playing = sum(it.absent or not it.retired for it in roster.rows.values())
+        return sum(it.is_offstage and not it.absent for it in roster.values())
+    playing = sum(it.absent or not it.is_offstage for it in roster.rows.values())
     return len(roster) - playing - roster.archive.rows
 
 

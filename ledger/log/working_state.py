@@ -28,6 +28,8 @@ def decide(
     """Runs a resolved command's rule. It changes `state`, even if it then refuses."""
     if any(who not in state.roster for who in command.mentions()):
         raise Refusal("It names someone who would not be in the campaign.")
+    for who in command.needs_stats_of():
+        state.check_has_stats(who)
     decision = Decision(system, state, occasion, dice)
     decision.tracking = tracking
     # A dry run ends at the first die that it was not given.

@@ -39,7 +39,7 @@ class ChangeTracker:
         )
 
     def _gauges(self, who: str, state: State) -> dict[str, int | str]:
-        if who not in state.roster:
+        if not state.has_sheet(who):
             return {}
         gauges = {**self.system.gauges(state, who), "owed": state.debt(who)}
         for counter, held in balances(state, who).items():

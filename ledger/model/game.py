@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.counters import FAMILY, balances, counters
 from ledger.model.settings import Rules, Settings
-from ledger.model.state import CHARACTER, S, State
+from ledger.model.state import CHARACTER, PERSON, S, State
 from ledger.model.story import Goal
 from ledger.names import NameOf
 from ledger.spans import SettingName, say
@@ -126,9 +126,12 @@ class GameModel(Generic[S]):
         raise NotImplementedError
 
     def whole_sheet(self, state: S, who: str, name_of: NameOf) -> Mapping[str, Any]:
-        """`sheet`, and a character's counters."""
+        """`sheet`, and a character's counters. Someone without stats has only their listing."""
+        listing = state.roster[who]
+        if listing.sort == PERSON:
+            return {**listing.as_json(), "no_stats": True, "about": listing.about or ""}
         sheet = self.sheet(state, who, name_of)
-        if state.roster[who].sort != CHARACTER:
+        if listing.sort != CHARACTER:
             return sheet
         held = balances(state, who)
         owed = {name: debt for name in held if (debt := state.debt(who, name))}

@@ -3,21 +3,37 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ledger.advice import advise, suggest
 from ledger.errors import Refusal
 from ledger.model.game import GameModel
-from ledger.model.state import CHARACTER, State
+from ledger.model.state import CHARACTER, PERSON, State
 from ledger.names import ID, RESERVED, key, pick, same
 
 ANY = "any"
+# As many as a label can hold.
+MOST_WORDS = 50
 
 
 class NameResolver:
-    """Turns typed names into ids. Whatever is not `visible` is treated as if it did not exist."""
+    """Turns typed names into ids. Whatever is not `visible` is treated as if it did not exist.
 
-    def __init__(self, system: GameModel[Any], state: State, visible: Callable[[str], bool] = bool) -> None:
+    Someone without stats is refused, unless it takes `people`. They then count as characters.
+    """
+
+    def __init__(
+        self,
+        system: GameModel[Any],
+        state: State,
+        visible: Callable[[str], bool] = bool,
+        people: bool = False,
+    ) -> None:
         self.system = system
         self.state = state
         self.visible = visible
+        self.people = people
+
+    def with_people(self, people: bool = True) -> "NameResolver":
+        return NameResolver(self.system, self.state, self.visible, people)
 
     def names(self, sort: str = ANY) -> dict[str, str]:
         """Ids by name. A retired minion whose name was taken again is left out."""
@@ -40,6 +56,9 @@ class NameResolver:
 
     def find(self, text: str, sort: str = ANY) -> str:
         """The id for a name or its unique beginning, or a refusal. Those in play come first."""
+        if not self.people:
+            self.state.check_has_stats(who := self.with_people().find(text, sort))
+            return who
         if who := self.exactly(text, sort):
             return who
         if other := self.exactly(text):
@@ -49,6 +68,17 @@ class NameResolver:
         if not _begins_any(text, names):
             names = self.names(sort)
         return names[pick(text, names, " or ".join(self.system.sorts) if sort == ANY else sort)]
+
+    def named_in(self, text: str) -> str | None:
+        """The character whose whole name the text holds, as "Aunt Ro (nurse)" does. The longest name wins."""
+        words = text.split()[:MOST_WORDS]
+        runs = (
+            " ".join(words[start : start + length])
+            for length in range(len(words), 0, -1)
+            for start in range(len(words) - length + 1)
+        )
+        found = (self.exactly(name, CHARACTER) for run in runs for name in (run, run.strip(',:;()[]"')))
+        return next(filter(None, found), None)
 
     def party(self) -> list[str]:
         return [who for who in self._in_play() if not self.state.roster[who].npc]
@@ -75,7 +105,10 @@ class NameResolver:
 
     def who(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         """Names, groups and `party`, as ids in the order given, each once."""
-        return tuple(dict.fromkeys(who for text in texts for who in self._several(text)))
+        found = tuple(dict.fromkeys(who for text in texts for who in self.with_people()._several(text)))
+        for who in () if self.people else found:
+            self.state.check_has_stats(who)
+        return found
 
     def resolve(self, refers: str, value: Any) -> Any:
         """The value of a command's field, with ids for the names in it."""
@@ -101,7 +134,9 @@ class NameResolver:
         # A retired minion's name is free to use again.
         if holder != renaming and listing and not (listing.minion and listing.retired):
             cause = f'There is already a {listing.sort} called "{listing.name}".'
-            raise Refusal(cause, "Choose another name.")
+            edit = suggest("character edit", name=self.state.named(holder)).labelled("Edit them")
+            advice = [advise("Or give them stats", edit)] if listing.sort == PERSON and not renaming else []
+            raise Refusal(cause, "Choose another name.", *advice)
         first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
         if first and key(first.group) == key(name) and not (first.minion and first.retired):
             raise Refusal(f'There is already a group called "{first.group}".', "Choose another name.")
@@ -113,7 +148,9 @@ class NameResolver:
         return who if who and self.state.roster[who].group else None
 
     def _fits(self, who: str, sort: str) -> bool:
-        return sort in (ANY, self.state.roster[who].sort) and self.visible(who)
+        own = self.state.roster[who].sort
+        fits = sort in (ANY, own) or (self.people and (own, sort) == (PERSON, CHARACTER))
+        return fits and self.visible(who)
 
     def _in_play(self) -> list[str]:
         return [

@@ -5,13 +5,17 @@ from typing import Any, TypedDict, TypeVar
 
 from msgspec import Struct
 
-from ledger.advice import Advice, Named
+from ledger.advice import Advice, Named, advise, suggest
 from ledger.errors import Refusal
 from ledger.model.archive import Archivable, loaded
 from ledger.model.story import Career, Draft, Thread
 from ledger.spans import say
 
 CHARACTER = "character"
+# Someone, somewhere or some organisation that is in the story and has no stats.
+PERSON = "person"
+# The index term of the entries that add one.
+PEOPLE = "people"
 
 
 def debtor(who: str, counter: str) -> str:
@@ -26,6 +30,7 @@ class ListingJson(TypedDict):
     player: str
     retired: bool
     absent: bool
+    whereabouts: str
 
 
 class Listing(Struct):
@@ -43,6 +48,15 @@ class Listing(Struct):
     stopped_at: int = 0
     # Whether it has had another name. Only then is the log asked which of its names players know.
     renamed: bool = False
+    # Likewise whether it began as a person, and each of these is None until it is first set.
+    late_stats: bool = False
+    whereabouts: str | None = None
+    about: str | None = None
+
+    @property
+    def is_offstage(self) -> bool:
+        """Whether no rule goes through it, so that it may lie in the archive."""
+        return self.retired or self.sort == PERSON
 
     def as_json(self) -> ListingJson:
         return {
@@ -51,6 +65,7 @@ class Listing(Struct):
             "player": self.player,
             "retired": self.retired,
             "absent": self.absent,
+            "whereabouts": self.whereabouts or "",
         }
 
 
@@ -141,8 +156,19 @@ class State:
         return self.owed.get(debtor(who, counter), 0)
 
     def current(self) -> dict[str, Listing]:
-        """The roster without the retired, in the order added."""
-        return {who: listing for who, listing in loaded(self.roster).items() if not listing.retired}
+        """The roster without the retired and those without stats, in the order added."""
+        return {who: listing for who, listing in loaded(self.roster).items() if not listing.is_offstage}
+
+    def is_person(self, who: str) -> bool:
+        return (listing := self.roster.get(who)) is not None and listing.sort == PERSON
+
+    def has_sheet(self, who: str) -> bool:
+        return (listing := self.roster.get(who)) is not None and listing.sort != PERSON
+
+    def check_has_stats(self, who: str, field: str = "") -> None:
+        if self.is_person(who):
+            edit = suggest("character edit", name=self.named(who)).labelled("Give them stats")
+            raise self.refusal(who, "has no stats.", advise("Write a sheet first", edit), field=field)
 
     def in_play(self) -> list[str]:
         """The characters who have not retired, in the order added. The absent and the dead are among them."""
@@ -161,7 +187,9 @@ class State:
     def time_away(self, who: str) -> int:
         """The seconds by which a retired character's timers are behind the clock."""
         listing = self.roster.get(who)
-        return self.clock - max(listing.stopped_at, self.retired_clock) if listing and listing.retired else 0
+        if not (listing and listing.retired) or listing.sort == PERSON:
+            return 0
+        return self.clock - max(listing.stopped_at, self.retired_clock)
 
     def clock_of(self, who: str) -> int:
         """The game time against which the timers on a sheet are read."""

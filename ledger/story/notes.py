@@ -69,7 +69,7 @@ class Note(Filed):
     aside = True
 
     text: Annotated[Text, arg("TEXT"), Wording("What happened")]
-    about: Annotated[Who, opt("Whom else it is about.", "WHO", refers="who")] = ()
+    about: Annotated[Who, opt("Whom else it is about.", "WHO", refers="who", people=True)] = ()
 
     def decide(self, decision: Decision[State]) -> None:
         decision.emit(NoteTaken(text=self.text, about=self.about, session=self.for_session))

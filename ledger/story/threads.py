@@ -113,7 +113,7 @@ class OpenThread(PartlyRequested):
     requested_caption = "Make a promise"
 
     title: Annotated[Label, arg("TITLE")]
-    about: Annotated[Who, opt("Whom it concerns.", "WHO", refers="who")] = ()
+    about: Annotated[Who, opt("Whom it concerns.", "WHO", refers="who", people=True)] = ()
     promise: Annotated[
         Who, opt("Who has promised it.", "WHO", refers="who"), Wording("Promised by", usual=True)
     ] = ()

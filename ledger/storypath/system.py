@@ -49,7 +49,8 @@ class Storypath(System[StorypathState]):
             from ledger.storypath.rolls import momentum
 
             for who in list(decision.state.sheets) if command.verb == "rules set" else command.mentions():
-                emit_all(decision, injuries.update_status(decision.state, who))
+                if who in decision.state.sheets:
+                    emit_all(decision, injuries.update_status(decision.state, who))
             momentum.trim(decision)
 
     def retire(self, decision: StorypathDecision, who: str) -> None:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from ledger.audience import Audience
-from ledger.command import referring
+from ledger.command import needing_stats, referring
 from ledger.common.amending.secrecy import EntryRevealed
+from ledger.common.cast import Said
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import SECRETS, Entry, events_in
@@ -20,7 +21,7 @@ from ledger.event import Event
 from ledger.features import written_tag
 from ledger.log.history import History
 from ledger.log.read_models.finding import TAGS
-from ledger.model.state import CHARACTER, Listing
+from ledger.model.state import CHARACTER, PERSON, Listing
 from ledger.names import created_in
 
 if TYPE_CHECKING:
@@ -193,7 +194,29 @@ class Knowledge:
     def strangers(self, ids: Iterable[str]) -> list[str]:
         """The characters among them whom players do not know."""
         roster = self.history.state.roster
-        return [who for who in ids if who in roster and roster[who].sort == CHARACTER and not self.knows(who)]
+        cast = (who for who in ids if who in roster and roster[who].sort in (CHARACTER, PERSON))
+        return [who for who in cast if not self.knows(who)]
+
+    def last_said(self, kind: type[Said], who: str, actual: str | None) -> str | None:
+        """The words that players last had for a field of a listing that now holds `actual`."""
+        if actual is None or not self.has_secrets(kind.tag_of(who)):
+            return actual
+        for entry, event in events_in(self.history.entries(tag=kind.tag_of(who), newest_first=True), kind):
+            if event.who == who and not (event.secret or self.conceals(entry.number)):
+                return event.text
+        return None
+
+    def knows_of_stats(self, who: str) -> bool:
+        """Whether players were told that someone who began without stats has some, or have seen them used."""
+        if self.sees(who) or not self.has_secrets(f"stats:{who}"):
+            return True
+        given = next(self.history.entries(tag=f"stats:{who}")).number
+        commands = self.history.system.commands
+        return not self.conceals(given) or any(
+            who in entry.ids_in(needing_stats(commands[entry.verb]))
+            for entry in self.history.entries(given, tag=f"who:{who}")
+            if not self.conceals(entry.number)
+        )
 
     def name(self, who: str, actual: str, at: int | None = None) -> str:
         """The last public name, now or `at` an entry, of one whose name was then `actual`."""

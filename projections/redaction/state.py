@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.common.cast import Introduced, WhereaboutsSet
 from ledger.model.accounts import owner
 from ledger.model.archive import archivable_fields
-from ledger.model.state import Listing, Session, State
+from ledger.model.state import CHARACTER, PERSON, Listing, Session, State
 from ledger.model.story import Thread
 from ledger.names import SOMEONE, key
 from ledger.system import System
@@ -66,6 +67,13 @@ def _roster(state: State, known: Knowledge) -> dict[str, Listing]:
         listing = state.roster[who]
         if listing.renamed:
             listing = replace(listing, name=known.name(who, listing.name), renamed=False)
+        if listing.late_stats:
+            listing = replace(
+                listing, sort=CHARACTER if known.knows_of_stats(who) else PERSON, late_stats=False
+            )
+        for kind in (WhereaboutsSet, Introduced):
+            if (actual := getattr(listing, kind.field)) is not None:
+                listing = replace(listing, **{kind.field: known.last_said(kind, who, actual)})
         return listing if known.sees(who) else replace(listing, npc=True, player="")
 
     return redacted(state.roster, known.knows, row, lambda: Listing(SOMEONE, npc=True))

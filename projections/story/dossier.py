@@ -66,7 +66,7 @@ class DossierJson(TypedDict):
 
 def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJson]:
     """The fights, notes and events are those of the `last` sessions in which the character appears."""
-    who = view.resolver.find(name, CHARACTER)
+    who = view.cast.find(name, CHARACTER)
     most = last or LATEST_SESSIONS
     stretches = list(islice(_stretches(view, who), most + 1))
     told, earlier = stretches[:most], len(stretches) > most

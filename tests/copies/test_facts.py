@@ -27,7 +27,7 @@ PLAY = {
         initiative, injure, momentum add, momentum spend, ready, recover, round, scene, stunt""",
 }
 # The fields that no edit states.
-COMMON_UNSTATED = "group, absent, stopped_at, renamed"
+COMMON_UNSTATED = "group, absent, stopped_at, renamed, late_stats"
 UNSTATED = {
     "faserip": """mind, effects, weekly, open_roll, due, defense, body.negative_lost, body.condition, body.since,
         body.holds, body.wakes_at, body.must_roll_to_wake, body.healing_since, body.hurt_at, body.recovered_on,

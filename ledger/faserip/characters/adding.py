@@ -34,29 +34,36 @@ class AddCharacter(SheetOptions, NewCharacters):
     def gives_stats(self) -> bool:
         return self.stats is not None
 
-    def decide(self, decision: Decision[Faserip]) -> None:
-        original = decision.state.heroes[self.like] if self.like else Hero({})
-        self.check_items(decision, original)
+    def as_minion(self) -> bool:
+        return self.minion
+
+    def _original(self, state: Faserip) -> Hero:
+        return state.heroes[self.like] if self.like else Hero({})
+
+    def check_sheet(self, decision: Decision[Faserip]) -> None:
+        self.check_items(decision, self._original(decision.state))
         if self.stats is None and not self.like:
             stats, like = FieldName("stats"), FieldName("like")
             raise Malformed(
                 say("A character needs ", stats, ", or a sheet to copy with ", like, "."),
                 advise("Give seven ranks, in FASERIP order", retry(stats="Ex Rm Gd Ex Ty Gd Ex")),
+                advise("Or add someone who needs none", retry(no_stats=True).labelled("Add without stats")),
             )
-        for who in self.join_each(decision, self.minion):
-            _write(decision, who, self._draft(decision))
-            write_notes(decision, who, self.typed_items, original.notes)
-            luck = decision.state.heroes[who].luck
-            if decision.state.word("karma.starting") == "luck":
-                decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
-            elif self.earned is None and (not self.like or decision.state.rules["karma.copies_start"]):
-                decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
-            self.set_balances(decision, who, "opening", "opening balance")
+
+    def write_sheet(self, decision: Decision[Faserip], who: str) -> None:
+        _write(decision, who, self._draft(decision))
+        write_notes(decision, who, self.typed_items, self._original(decision.state).notes)
+        luck = decision.state.heroes[who].luck
+        if decision.state.word("karma.starting") == "luck":
+            decision.move("sources:starting", f"{who}:luck", luck, "starting", "luck")
+        elif self.earned is None and (not self.like or decision.state.rules["karma.copies_start"]):
+            decision.move("sources:starting", f"{who}:earned", luck, "starting", "given once")
+        self.set_balances(decision, who, "opening", "opening balance")
 
     def _draft(self, decision: Decision[Faserip]) -> Hero:
         """The sheet to write: a blank one or a copy, with the options laid over it."""
         state, ladder = decision.state, decision.state.ladder
-        sheet = deepcopy(state.heroes[self.like]) if self.like else Hero({})
+        sheet = deepcopy(self._original(state))
         if self.stats is not None:
             sheet.traits |= parse_stats(ladder, self.stats)
         if self.resources or not self.like:

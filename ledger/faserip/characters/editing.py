@@ -7,6 +7,7 @@ from ledger.common.asking import PartlyRequested
 from ledger.common.characters import CharacterEdit, CharacterRecast
 from ledger.common.lists import NOTE
 from ledger.errors import Refusal
+from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
 from ledger.faserip.characters.items import read_item
@@ -32,7 +33,7 @@ from ledger.model.decision import Decision
 from ledger.names import pick, same
 
 # What may change with no note, and no finding in the audit.
-_DESCRIPTIVE = {"name", "real_name", "about", "gear", "drop"}
+_DESCRIPTIVE = {"name", "real_name", "about", "whereabouts", "gear", "drop"}
 
 
 def _gear_in_words(state: Faserip, text: str) -> str:
@@ -44,13 +45,14 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     """Change a sheet outside the rules.
 
     It needs a --note, and the audit lists it.
-    Real name, description and gear need no note. Powers, talents, contacts, quirks, tags, gear and attacks are
-    added to those on the sheet.
+    Real name, description, whereabouts and gear need no note, and nor do the first stats of someone who had none.
+    Powers, talents, contacts, quirks, tags, gear and attacks are added to those on the sheet.
     """
 
     verb = "character edit"
     caption = "Edit a sheet"
     example = 'character edit Ada --power Flight=In --note "copied wrongly"'
+    adding = AddCharacter
     requested_as = "a change to the sheet"
     requested_options = ("gear", "real_name", "about", "drop")
     requested_caption = "Gear or description"

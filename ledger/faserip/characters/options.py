@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ledger.advice import advise, retry, suggest
-from ledger.command import Command
+from ledger.common.cast import CastOptions
 from ledger.errors import Refusal
 from ledger.faserip.characters.items import SHAPES, check_item
 from ledger.faserip.characters.sheet import HealthStated, LostRanksStated, features_of
@@ -28,11 +28,10 @@ Detailed = Annotated[
     tuple[Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(tidy_label)], ...],
     Field(max_length=200),
 ]
-# Either may be empty, which takes it off the sheet.
+# It may be empty, which takes it off the sheet.
 RealName = Annotated[
     str, Field(max_length=LONGEST_NAME), AfterValidator(lambda text: text and tidy_label(text))
 ]
-About = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(str.strip)]
 Ethos = Literal["good", "evil", "orderly", "chaotic", "balanced"]
 
 
@@ -56,8 +55,10 @@ StatsOpt = Annotated[
 ]
 
 
-class SheetOptions(Command):
+class SheetOptions(CastOptions):
     """The fields that adding a character and editing one have in common."""
+
+    sheet_describes = True
 
     power: Annotated[
         Detailed,
@@ -141,7 +142,6 @@ class SheetOptions(Command):
         Wording("Protections", example="Asbestos=fire", parts="protections"),
     ] = ()
     real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
-    about: Annotated[About | None, opt("A description.", "TEXT")] = None
     resources: Annotated[
         Label | None, opt("Default: Typical.", "RANK", refers="rank"), Wording(parts="rank")
     ] = None

@@ -187,7 +187,10 @@ class AddCharacter(_SheetOptions, NewCharacter):
     )
     current_hp: Annotated[Signed | None, opt("Hit Points now, if not full.", "N"), Wording("HP now")] = None
 
-    def decide(self, decision: GurpsDecision) -> None:
+    def gives_stats(self) -> bool:
+        return bool(self.given() or self.skills or self.traits)
+
+    def write_sheet(self, decision: GurpsDecision, who: str) -> None:
         given, scores = self.given(), dict[str, int]()
         for name in ATTRIBUTES:
             usual = (
@@ -206,7 +209,6 @@ class AddCharacter(_SheetOptions, NewCharacter):
                 say(FieldName("current_hp"), f" can be at most {scores['HP']}."),
                 say("Lower it, or raise ", FieldName("hp"), "."),
             )
-        who = self.join(decision)
         decision.emit(SheetWritten(who=who, attributes=scores))
         self.learn(decision, who)
         decision.move("sources:opening", f"{who}:{FP}", scores["FP"], "opening", "full")
@@ -221,6 +223,7 @@ class EditCharacter(_SheetOptions, CharacterEdit):
     verb = "character edit"
     caption = "Edit a sheet"
     example = 'character edit Ada --iq 13 --note "miscopied"'
+    adding = AddCharacter
 
     drop: Annotated[Labels, opt("Remove a skill or trait.", "NAME", many=True), Wording("Remove")] = ()
 

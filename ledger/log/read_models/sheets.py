@@ -76,7 +76,7 @@ class _Tracer:
         for entry in entries:
             number, watched = entry.number, self._concerned(entry)
             for who in watched:
-                if who not in sheets and who in state.roster:
+                if who not in sheets and state.has_sheet(who):
                     sheets[who] = self.read(state, number - 1, who)
             evolve(self.system, state, entry)
             for who in watched:
@@ -89,7 +89,7 @@ class _Tracer:
                         for keys, difference in (*found, *self._absorbed(found, sheets[who], lapsed)):
                             yield place(who, keys, stands), number, difference
             for who in entry.names:
-                if who not in self._shared and who in state.roster and state.roster[who].sort != CHARACTER:
+                if who not in self._shared and state.has_sheet(who) and state.roster[who].sort != CHARACTER:
                     self._shared[who] = None
 
     def _absorbed(

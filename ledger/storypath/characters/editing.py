@@ -192,7 +192,7 @@ class AddCharacter(SheetOptions, NewCharacters):
     def gives_stats(self) -> bool:
         return bool(self.traits or self.pool)
 
-    def decide(self, decision: StorypathDecision) -> None:
+    def write_sheet(self, decision: StorypathDecision, who: str) -> None:
         state = decision.state
         model = state.sheets[self.like] if self.like else Sheet("origin", {})
         numbers: dict[str, Any] = {
@@ -201,10 +201,9 @@ class AddCharacter(SheetOptions, NewCharacters):
         }
         weapons = {name: tuple(weapon.tags) for name, weapon in model.weapons.items()}
         weapons |= {same(name, weapons) or name: tags for name, tags in self.weapon_tags().items()}
-        for who in self.join_each(decision):
-            decision.emit(SheetWritten(who=who, traits=model.traits | self.ratings(state), **numbers))
-            for weapon, tags in weapons.items():
-                decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
+        decision.emit(SheetWritten(who=who, traits=model.traits | self.ratings(state), **numbers))
+        for weapon, tags in weapons.items():
+            decision.emit(WeaponGained(who=who, weapon=weapon, qualities=tags))
 
 
 class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
@@ -213,6 +212,7 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     verb = "character edit"
     caption = "Edit a sheet"
     example = 'character edit Ilsa --trait Might=4 --note "a Boon"'
+    adding = AddCharacter
     requested_as = "a change to the sheet"
     requested_options = ("weapons", "soft_armor", "hard_armor", "discard")
     requested_caption = "Weapons or armor"
