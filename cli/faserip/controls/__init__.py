@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from cli.common import foes
-from cli.faserip.controls import characters, fights, rewards
+from cli.faserip.controls import attacks, characters, fights, rewards
 from cli.faserip.controls.parts import PARTS
 from cli.faserip.controls.present import PRESENT
 from cli.verbs.controls import (
@@ -56,11 +56,11 @@ class FaseripControls(Controls[Faserip]):
         who = given.get("who")
         match verb, field:
             case "attack", "target" if isinstance(who, tuple):
-                return fights.targets(view, who)
+                return attacks.targets(view, who, given)
             case "attack", "attack" if isinstance(who, tuple):
-                return fights.means(view.state, who)
+                return attacks.means(view.state, who)
             case "attack", "form":
-                return fights.forms(view.state)
+                return attacks.forms(view.state, given)
             case "character add", "count":
                 return fights.how_many()
             case "advance", "trait":

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 from cli.common.sheets import audiences, retire
-from cli.faserip.controls.fights import noted, unlisted_means
+from cli.faserip.controls import attacks
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from cli.verbs.parts import choices_of
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.entry import Entry
 from ledger.errors import Refusal
 from ledger.faserip.conditions import remedy
-from ledger.faserip.fight_state import AttackTerms
-from ledger.faserip.fights.means import means_of
-from ledger.faserip.forms import BARE_HANDS
 from ledger.faserip.health.using import ways_to_use
 from ledger.faserip.karma.advancement import check_fund
 from ledger.faserip.karma.raises import Rise
@@ -46,9 +43,13 @@ def sheet_menu(view: View[Faserip], who: str) -> Menu:
         cures = [Button(cure) for cure in remedy(state, who).suggestions]
         return Menu(view.name(who), [Group(hero.status.capitalize(), cures), upkeep])
     rolls = Group("Roll", [_roll(state, who, trait) for trait in rollable(hero)])
-    attacks = Group("Fight", list(_fighting(view, who)))
-    first = (attacks, rolls) if state.fight else (rolls, attacks)
-    groups = [*first, Group("Try a stunt", list(_stunts(state, who))), upkeep]
+    fighting = Group("Fight", list(_fighting(view, who)))
+    groups = [
+        *((fighting, rolls) if state.fight else (rolls, fighting)),
+        Group("Try a stunt", list(_stunts(state, who))),
+        Group("Attack with a stunt", list(attacks.with_stunts(state, who))),
+        upkeep,
+    ]
     return Menu(view.name(who), groups, list(_roll_options(state, who)), rolls=True)
 
 
@@ -195,41 +196,14 @@ def _recovery(state: Faserip) -> Iterator[Button]:
 
 def _roll(state: Faserip, who: str, trait: str) -> Button:
     roll = suggest("roll", who=(state.named(who),), trait=trait)
-    return Button(roll.labelled(trait), noted(state, who, trait, column_for(state, who, trait).rank.name))
-
-
-def _lacks_damage(state: Faserip, who: str, attack: str) -> bool:
-    try:
-        means_of(state, who, AttackTerms(target=(), attack=attack))
-    except Refusal:
-        return True
-    return False
+    return Button(
+        roll.labelled(trait), attacks.noted(state, who, trait, column_for(state, who, trait).rank.name)
+    )
 
 
 def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
-    state, named = view.state, view.state.named(who)
-    attacks = state.heroes[who].attacks
-    for name, attack in attacks.items():
-        if view.players and state.is_up(who) and _lacks_damage(state, who, name):
-            plea = suggest(
-                "note", text=f"{named.name} attacks with {name}, which has no damage on the sheet."
-            )
-            yield Button(plea.labelled(name), "The Judge must give its damage")
-        else:
-            what = ", ".join(filter(None, (attack.form and f"{attack.form} attack", *attack.qualities)))
-            yield Button(
-                suggest("attack", who=(named,), attack=name).labelled(name), noted(state, who, name, what)
-            )
-    if all(attack.form != BARE_HANDS for attack in attacks.values()):
-        bare = suggest("attack", who=(named,), form=BARE_HANDS)
-        yield Button(bare.labelled("Bare hands"), f"{BARE_HANDS} attack")
-    group = state.roster[who].group
-    if len(view.resolver.groups().get(group, ())) > 1:
-        yield Button(suggest("attack", who=(group,)).labelled(f"Every {group}"), "attack together")
-    if unlisted_means(state, who):
-        with_one = suggest("attack", who=(named,), attack=TO_FILL, form=TO_FILL)
-        yield Button(with_one.labelled("Power or gear"), "as an attack")
-    yield Button(suggest("attack", who=(named,), form=TO_FILL).labelled("Other attack"))
+    named = view.state.named(who)
+    yield from attacks.on_sheet(view, who)
     for how in ("dodge", "block"):
         yield Button(suggest("defend", name=named, how=how).labelled(how.capitalize()))
 

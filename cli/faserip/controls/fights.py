@@ -1,15 +1,13 @@
-"""The fight as controls: its order, whom to attack, and which foes to bring in."""
+"""The fight as controls: its order, and which foes to bring in."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from cli.common import foes, sheets
-from cli.faserip.controls.parts import attack_forms
+from cli.common import foes
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
 from ledger.advice import TO_FILL, retry, suggest
 from ledger.common.characters import CharacterJoined, CharacterReturned
 from ledger.entry import Entry
-from ledger.faserip.fight_state import HEROES
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from projections.document import Cell
@@ -46,54 +44,6 @@ def lineup(view: View[Faserip]) -> Lineup | None:
     ]
     in_turn = [("In order", places)] if now.places else runs
     return Lineup(f"The fight, turn {report['turn']}", in_turn, buttons)
-
-
-def targets(view: View[Faserip], attackers: tuple[str, ...]) -> Menu | None:
-    """The other side first, then everyone else."""
-    state, groups = view.state, view.resolver.groups()
-    own = [who for named in attackers for who in groups.get(named, [named]) if who in state.in_play()]
-    if not own:
-        return None
-    sides = state.fight.sides if state.fight else {}
-
-    def is_hero(who: str) -> bool:
-        return sides[who] == HEROES if who in sides else not state.roster[who].npc
-
-    def is_opponent(who: str) -> bool:
-        in_reach = who in sides or not sides
-        return in_reach and is_hero(who) != is_hero(own[0]) and state.is_up(who)
-
-    others = [who for who in state.in_play() if who not in own and not state.roster[who].absent]
-    opponents = [_target(view, who) for who in others if is_opponent(who)]
-    rest = [_target(view, who) for who in others if not is_opponent(who)]
-    return sheets.targets(opponents, rest)
-
-
-def unlisted_means(state: Faserip, who: str) -> list[str]:
-    """Powers and gear that the sheet does not list as attacks. An imported sheet seldom lists any."""
-    hero = state.heroes[who]
-    return [name for name in dict.fromkeys([*hero.powers, *hero.gear]) if name not in hero.attacks]
-
-
-def noted(state: Faserip, who: str, trait: str, detail: str = "") -> str:
-    """A button's small print, with the note on the power or gear of its name."""
-    return ": ".join(filter(None, (detail, state.heroes[who].note_on_trait(trait))))
-
-
-def means(state: Faserip, attackers: tuple[str, ...]) -> Menu | None:
-    if len(attackers) != 1 or attackers[0] not in state.in_play():
-        return None
-    who = attackers[0]
-    offered = [
-        Button(retry(attack=name).labelled(name), noted(state, who, name))
-        for name in unlisted_means(state, who)
-    ]
-    return Menu("Attack with what?", [Group("", offered)])
-
-
-def forms(state: Faserip) -> Menu:
-    offered = [Button(retry(form=form).labelled(label)) for form, label in attack_forms(state)]
-    return Menu("Kind of attack", [Group("", offered)])
 
 
 def how_many() -> Menu:
@@ -139,15 +89,6 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
     begin = suggest("initiative", foes=tuple(map(state.named, fighters)))
     yield Button(begin.labelled("Roll initiative"), f"against {against}")
     yield Button(Opens(foes.MENU, label="More foes"))
-
-
-def _target(view: View[Faserip], who: str) -> Button:
-    hero = view.state.heroes[who]
-    if hero.status != "conscious":
-        detail = "down"
-    else:
-        detail = f"Health {hero.body.points}/{hero.maximum()}" if view.sees(who) else ""
-    return Button(retry(target=(view.state.named(who),)).labelled(view.name(who)), detail)
 
 
 def _stock(view: View[Faserip]) -> Iterator[Button]:
