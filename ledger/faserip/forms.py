@@ -4,7 +4,7 @@ import re
 
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.settings import LATER_FORMS
-from ledger.faserip.state import PHYSICAL, Faserip
+from ledger.faserip.state import PHYSICAL, Faserip, Hero
 from ledger.names import key, pick, same
 
 BARE_HANDS, ENERGY, DODGING, BLOCKING = "blunt", "energy", "dodging", "blocking"
@@ -50,6 +50,14 @@ def despite_evasion(state: Faserip, forced: str, form: str, result: str) -> str:
 def ability_for(state: Faserip, form: str) -> str:
     """The ability that a form rolls. A table's own form rolls Fighting unless a setting lists it."""
     return next((it for it in PHYSICAL if form in state.words(f"forms.rolls_{it.lower()}")), "Fighting")
+
+
+def damage_with(state: Faserip, hero: Hero, form: str, material: int) -> int:
+    """A weapon deals no more than its material bears. Swung, a stronger one lifts Strength a rank (F17)."""
+    strength, ladder = hero.current("Strength"), state.ladder
+    if material <= strength or form != BARE_HANDS:
+        return min(material, strength)
+    return max(strength, ladder.shifted(ladder.of(strength), 1).least)
 
 
 def columns_in(result: str) -> int:

@@ -12,8 +12,7 @@ from ledger.faserip.characters.sheet_json import (
 )
 from ledger.faserip.conditions import turns_left
 from ledger.faserip.effect_words import what_it_does
-from ledger.faserip.fights.weapons import damage_with
-from ledger.faserip.forms import ability_for
+from ledger.faserip.forms import ability_for, damage_with
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
 from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Effect, Faserip, Hero, Talent, effect_title

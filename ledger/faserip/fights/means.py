@@ -6,8 +6,7 @@ from typing import NamedTuple
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.faserip.fight_state import AttackTerms
-from ledger.faserip.fights.weapons import damage_with
-from ledger.faserip.forms import BARE_HANDS, BLOCKING, DODGING, ability_for, find_form
+from ledger.faserip.forms import BARE_HANDS, BLOCKING, DODGING, ability_for, damage_with, find_form
 from ledger.faserip.state import ABILITIES, Attack, Faserip
 from ledger.faserip.traits import pick_trait, read_rating
 from ledger.names import pick, same
