@@ -79,7 +79,7 @@ class Event(Frozen):
 
     def tags(self) -> Iterable[str]:
         """The index terms under which reports look for this event's entry."""
-        return (f"kind:{self.kind}",)
+        return (f"kind:{self.kind}", *map(scene_tag, self.actors()))
 
     def features(self) -> list[Feature]:
         """Those that it names, on the sheet of the first whom it involves."""
@@ -130,6 +130,16 @@ class Personal(Event):
     parties: ClassVar[tuple[str, ...]] = ("who",)
 
     who: str
+
+
+def scene_tag(who: str) -> str:
+    """The index term of the events in which someone acts or is acted on."""
+    return f"scene:{who}"
+
+
+def retold_tag(who: str) -> str:
+    """That of those among them which may be filed under an earlier session."""
+    return f"retold:{who}"
 
 
 @cache

@@ -84,6 +84,17 @@ class EntryLink(Span):
         return span
 
 
+class CastLink(Span):
+    """Words that lead to the dossier of the one with this id."""
+
+    who: str
+
+    def __new__(cls, text: str, who: str) -> Self:
+        span = str.__new__(cls, text)
+        span.who = who
+        return span
+
+
 class Figure(Span):
     """A number, or with `of` a share of a whole, such as 40/60."""
 

@@ -223,6 +223,18 @@ class Lens(Generic[S]):
         """How a character is hurt, or nothing if they are well, for `briefing`."""
         return ""
 
+    def is_up(self, view: View[S], who: str) -> bool:
+        """Whether an NPC is on their feet, as one must be whom `briefing` calls at large."""
+        return not view.system.is_dead(view.state, who)
+
+    def last_side(self, view: View[S], who: str) -> bool | None:
+        """Whether someone last fought on the heroes' side. None if they have taken no side."""
+        return None
+
+    def contacts(self, view: View[S], who: str) -> Iterable[str]:
+        """Whom a hero's sheet says that they know."""
+        return ()
+
     def near_mastery(self, view: View[S], who: str) -> Iterable[str]:
         """What a hero has nearly learned by practice, for `briefing`."""
         return ()

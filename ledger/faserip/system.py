@@ -59,7 +59,7 @@ class FaseripSystem(System[Faserip]):
         if fallen := [who for event in decision.events if event.kind in _FALLS for who in event.involves()]:
             from ledger.faserip.rolls.effects import end_bonds_of
 
-            end_bonds_of(decision, fallen)
+            end_bonds_of(decision, filter(decision.state.has_sheet, fallen))
 
     def also_ended(self, events: Iterable[Event]) -> list[Command]:
         from ledger.faserip.fights import ending

@@ -29,12 +29,14 @@ def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
             fight = FightNotes(entry)
         if fight is None:
             continue
+        if event.in_scene:
+            fight.witness(entry)
         _note(view, fight, event)
         if fight.ended:
-            yield fight.told(view)
+            yield from fight.told(view)
             fight = None
     if fight:
-        yield fight.told(view)
+        yield from fight.told(view)
 
 
 def _note(view: View[Faserip], fight: FightNotes, event: Event) -> None:
@@ -43,7 +45,6 @@ def _note(view: View[Faserip], fight: FightNotes, event: Event) -> None:
     elif isinstance(event, AttackMade | FightEnded):
         fight.include(view, event.involves())
     elif isinstance(event, KnockedOut | DyingBegan | Died):
-        fight.include(view, [event.who])
         fight.fallen[event.who] = "dead" if isinstance(event, Died) else "down"
     if isinstance(event, FightEnded):
         fight.ended = True
@@ -64,6 +65,19 @@ def hurt(view: View[Faserip], who: str) -> str:
         if track.lowered is not None:
             words.append(f"{'Psyche' if mental else 'Endurance'} still lowered")
     return ", ".join(words)
+
+
+def is_up(view: View[Faserip], who: str) -> bool:
+    return view.state.is_up(who)
+
+
+def last_side(view: View[Faserip], who: str) -> bool | None:
+    joinings = events_in(view.entries(tag=f"seen:{who}", newest_first=True), FightJoined)
+    return next((joined.side == HEROES for _, joined in joinings if joined.who == who), None)
+
+
+def contacts(view: View[Faserip], who: str) -> list[str]:
+    return list(view.state.heroes[who].contacts)
 
 
 def near_mastery(view: View[Faserip], who: str) -> Iterator[str]:

@@ -54,6 +54,9 @@ class GurpsLens(Lens[GurpsState]):
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
         yield from super().hints(view, entry)
 
+    def is_up(self, view: View[GurpsState], who: str) -> bool:
+        return view.state.sheets[who].hp > 0 and not view.state.unconscious(who)
+
     def hurt(self, view: View[GurpsState], who: str) -> str:
         missing = {"HP": view.state.sheets[who].injury, "FP": view.state.missing_fp(who)}
         down = [f"{amount:,} {unit} down" for unit, amount in missing.items() if amount > 0]

@@ -8,9 +8,10 @@ from ledger.spans import say
 from projections.document import Block, Heading, Lazy, Line, Report, advice_line, section
 from projections.lens import Urgency, lens_of
 from projections.pending import latest_drafts, waiting
-from projections.story.dossier import SightingJson, sighting
+from projections.story.dossier import contacts_of_heroes
 from projections.story.recap import RecapJson, evening, story_lines
 from projections.story.requests import RequestJson, request_lines, waiting_requests
+from projections.story.sightings import SightingJson, last_seen
 from projections.story.threads import ThreadJson, read_threads, thread_lines
 from projections.view import View
 from projections.wording.secrets import SECRET, secret_identity, with_audiences
@@ -30,7 +31,7 @@ class FoeJson(TypedDict):
 
 
 class BriefingJson(TypedDict):
-    """`foes` holds the newest NPCs who are alive and in play, less minions, and `more_foes` counts the rest."""
+    """`foes` holds the newest who are at large, and `more_foes` counts the earlier NPCs who may be."""
 
     last_session: RecapJson | None
     game_time: str
@@ -48,11 +49,7 @@ def briefing(view: View) -> Report[BriefingJson]:
     lens, state = lens_of(view), view.state
     ended = (session.number for session in reversed(view.sessions) if session.number != state.open_session)
     session = next(ended, None)
-    foes = [
-        who
-        for who in state.in_play()
-        if state.roster[who].npc and not state.roster[who].minion and not view.system.is_dead(state, who)
-    ]
+    foes, more_foes = _at_large(view)
     unsettled = [
         *(pending.advice for pending in waiting(view, Urgency.HOLDS, Urgency.OWED)),
         *latest_drafts(view),
@@ -70,16 +67,32 @@ def briefing(view: View) -> Report[BriefingJson]:
             {
                 "name": view.name(who),
                 "condition": lens.hurt(view, who) if view.sees(who) else "",
-                "last_seen": sighting(view, who, latest=True),
+                "last_seen": last_seen(view, who),
             }
-            for who in foes[-MOST_FOES:]
+            for who in foes
         ],
-        "more_foes": max(0, len(foes) - MOST_FOES),
+        "more_foes": more_foes,
         "near_mastery": [text for who in view.player_characters() for text in lens.near_mastery(view, who)],
         "requests": waiting_requests(view),
         "pending": [advice.text for advice in unsettled],
     }
-    return Report(data, Lazy(_page, view, data, foes[-MOST_FOES:], unsettled))
+    return Report(data, Lazy(_page, view, data, foes, unsettled))
+
+
+def _at_large(view: View) -> tuple[list[str], int]:
+    """The newest foes who are up and have no whereabouts, less minions, and how many were not looked at.
+
+    An NPC is a friend if they last fought beside the heroes, or have taken no side and are a hero's contact.
+    """
+    lens, roster, contacts = lens_of(view), view.state.roster, contacts_of_heroes(view)
+    npcs = (who for who in view.state.in_play() if roster[who].npc and not roster[who].minion)
+    left = [who for who in npcs if not roster[who].whereabouts and lens.is_up(view, who)]
+    foes: list[str] = []
+    while left and len(foes) < MOST_FOES:
+        is_ally = lens.last_side(view, who := left.pop())
+        if not (who in contacts if is_ally is None else is_ally):
+            foes.insert(0, who)
+    return foes, len(left)
 
 
 def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[Advice]) -> Iterator[Block]:

@@ -5,12 +5,14 @@ from itertools import islice
 from typing import TypedDict
 
 from ledger.advice import suggest
+from ledger.common.cast import WhereaboutsSet
 from ledger.common.characters import CharacterRenamed, CharacterRetired, CharacterReturned
+from ledger.common.clock import TimePassed
 from ledger.common.sessions import SessionEnded, SessionStarted
 from ledger.entry import Entry, events_in
 from ledger.log.entries import interleaved
 from ledger.model.state import CHARACTER
-from ledger.names import listed
+from ledger.names import ids_among, listed
 from ledger.spans import EntryLink, say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadEvent
@@ -19,42 +21,30 @@ from projections.lens import Moment, lens_of
 from projections.sheets import role
 from projections.story.gains import awards, moved_in
 from projections.story.moments import CLOSE_CALLS, STORY, told_under
+from projections.story.sightings import SightingJson, filed_under, first_seen, last_seen
 from projections.story.threads import ThreadJson, ToldJson, read_threads, thread_lines
 from projections.view import View
 from projections.wording.mentions import mentioning, names_of
-from projections.wording.narration import headline
 from projections.wording.secrets import SECRET, noting_audience, secret_identity, with_audiences
 
 LATEST_SESSIONS = 10
 # Play outside any session is told in stretches of at most this many entries.
 LONGEST_STRETCH = 1000
-# The beginnings of the verbs that name a character without putting them in a scene.
-_OFFSTAGE = (
-    *("character", "session", "thread", "note", "check", "goal", "request", "decline", "adventure"),
-    *("wait", "turn", "downtime", "scene", "round"),
-)
-
-
-class SightingJson(TypedDict):
-    """`when` says it in words: the session, its title and day, and the game time."""
-
-    entry: int
-    session: int | None
-    day: str
-    clock: int
-    game_time: str
-    when: str
-    text: str
 
 
 class DossierJson(TypedDict):
-    """`whereabouts` is the note with which the character retired. `earlier` says that older sessions are left out."""
+    """`whereabouts` are those last given, or the note with which the character retired since.
+
+    `earlier` says that older sessions are left out.
+    """
 
     name: str
     known_as: list[str]
     role: str
     retired: bool
+    about: str
     whereabouts: str
+    contact_of: list[str]
     first_seen: SightingJson | None
     last_seen: SightingJson | None
     fights: list[ToldJson]
@@ -77,9 +67,11 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
         "known_as": names_of(view, who)[1:],
         "role": role(view, who),
         "retired": view.state.roster[who].retired,
+        "about": (view.sees(who) and view.sheet(who).get("about")) or view.state.roster[who].about or "",
         "whereabouts": _whereabouts(view, who),
-        "first_seen": sighting(view, who),
-        "last_seen": sighting(view, who, latest=True),
+        "contact_of": list(map(view.name, contacts_of_heroes(view).get(who, ()))),
+        "first_seen": first_seen(view, who),
+        "last_seen": last_seen(view, who),
         "fights": [],
         "notes": [
             {"entry": entry.number, "session": _filed(entry, note), "text": note.text}
@@ -99,40 +91,14 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
     return Report(data, Lazy(_page, view, who, data))
 
 
-def sighting(view: View, who: str, latest: bool = False) -> SightingJson | None:
-    """Where the character was first seen, or last."""
-    if not (entry := next(_appearances(view, who, latest), None)):
-        return None
-    when = entry.day
-    if entry.session is not None:
-        title = view.session(entry.session).title
-        when = f'session {entry.session}, "{title}", {when}' if title else f"session {entry.session}, {when}"
-    game_time = view.game_time(entry.number)
-    return {
-        "entry": entry.number,
-        "session": entry.session,
-        "day": entry.day,
-        "clock": view.history.clock_after(entry.number),
-        "game_time": game_time,
-        "when": f"{when} (game time {game_time})",
-        "text": headline(entry),
-    }
-
-
-def _appearances(view: View, who: str, newest_first: bool) -> Iterator[Entry]:
-    """The entries in which the character takes part, then the one that added them.
-
-    Writing a sheet is not meeting someone, and neither is a note about them or the clock's passing over them.
-    """
-    passed_over = None
-    for entry in view.entries(tag=f"who:{who}", newest_first=newest_first):
-        verb = view.history.entry(entry.number).verb if view.players else entry.verb
-        if not verb.startswith(_OFFSTAGE):
-            yield entry
-        elif verb == "character add":
-            passed_over = entry
-    if passed_over:
-        yield passed_over
+def contacts_of_heroes(view: View) -> dict[str, list[str]]:
+    """By whoever of the cast is a contact, the heroes whose contact they are."""
+    known: dict[str, list[str]] = {}
+    for hero in view.player_characters():
+        for who in dict.fromkeys(map(view.cast.named_in, lens_of(view).contacts(view, hero))):
+            if who and who != hero:
+                known.setdefault(who, []).append(hero)
+    return known
 
 
 def _stretches(view: View, who: str) -> Iterator[tuple[int, int]]:
@@ -172,12 +138,15 @@ def _thread_numbers(view: View, who: str, written: Sequence[Entry], after: int) 
 
 
 def _whereabouts(view: View, who: str) -> str:
-    if view.state.roster[who].retired:
-        for entry, event in events_in(view.entries(tag=f"who:{who}", newest_first=True), CharacterRetired):
-            if event.who == who:
-                # The note of a session's end is not about the minions who leave with it.
-                return "" if entry.events_of(SessionEnded) else entry.note
-    return ""
+    listing = view.state.roster[who]
+    if listing.retired:
+        retirements = events_in(view.entries(tag=f"seen:{who}", newest_first=True), CharacterRetired)
+        entry = next((entry for entry, event in retirements if event.who == who), None)
+        # The note of a session's end is not about the minions who leave with it.
+        if entry and entry.note and not entry.events_of(SessionEnded):
+            given_since = any(view.entries(entry.number, tag=WhereaboutsSet.tag_of(who)))
+            return (listing.whereabouts or "") if given_since else entry.note
+    return listing.whereabouts or ""
 
 
 def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
@@ -188,13 +157,15 @@ def _events(view: View, who: str, entries: Sequence[Entry]) -> list[ToldJson]:
         for moment in (*lens_of(view).highlights(view, entries), *moves)
         if moment.heading in (STORY, CLOSE_CALLS) and moment.who[:1] == (who,)
     ]
-    if view.state.roster[who].npc and entries:
-        moments += awards(view, moved_in(view, entries, entries[0].session))
+    for entry in entries if view.state.roster[who].npc else ():
+        # A downtime pays the party, and names a foe only because they heal meanwhile.
+        if who in ids_among(entry.command.values()) and not entry.events_of(TimePassed):
+            moments += awards(view, moved_in(view, [entry], filed_under(entry)))
     return _as_told(sorted(moments, key=lambda moment: moment.entry), entries)
 
 
 def _as_told(moments: Iterable[Moment], entries: Sequence[Entry]) -> list[ToldJson]:
-    sessions = {entry.number: entry.session for entry in entries}
+    sessions = {entry.number: filed_under(entry) for entry in entries}
     return [{"entry": it.entry, "session": sessions.get(it.entry), "text": it.text} for it in moments]
 
 
@@ -202,12 +173,16 @@ def _page(view: View, who: str, data: DossierJson) -> Iterator[Block]:
     yield Heading(f"{data['name']} ({data['role']})" if data["role"] else data["name"])
     if secret := secret_identity(view, who):
         yield Line(say(secret, SECRET), "warn")
-    facts = [("Once called", listed(data["known_as"]))]
+    facts = [
+        ("About", " ".join(data["about"].split())),
+        ("Once called", listed(data["known_as"])),
+        ("Contact of", listed(data["contact_of"])),
+    ]
     for label, seen in (("First seen", data["first_seen"]), ("Last seen", data["last_seen"])):
         if seen:
             when = say(EntryLink(seen["entry"]), f", {seen['when']}")
             facts.append((label, noting_audience(view, seen["entry"], when)))
-    facts.append(("Where they went", data["whereabouts"]))
+    facts.append(("Whereabouts", data["whereabouts"]))
     yield Facts([fact for fact in facts if fact[1]])
     for heading, items in (("Fights", data["fights"]), ("Notes", data["notes"]), ("Events", data["events"])):
         yield from section(heading, with_audiences(view, map(_told_line, items)))

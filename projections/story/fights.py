@@ -1,12 +1,13 @@
 """A fight in a sentence or two, for whichever game has found it in the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ledger.entry import Entry
 from ledger.names import listed
 from projections.lens import Moment
 from projections.story.moments import FIGHTS
+from projections.story.sightings import actors_in
 from projections.view import View
 
 
@@ -18,6 +19,8 @@ class FightNotes:
     # Whether each fighter is on the heroes' side.
     sides: dict[str, bool] = field(default_factory=dict)
     fallen: dict[str, str] = field(default_factory=dict)
+    # Those who acted or were acted on. Whoever only had a side may have been elsewhere.
+    actors: set[str] = field(default_factory=set)
     length: str = ""
     ended: bool = False
 
@@ -26,13 +29,21 @@ class FightNotes:
         for who in filter(view.knows, fighters):
             self.sides.setdefault(who, not view.state.roster[who].npc)
 
-    def told(self, view: View) -> Moment:
+    def witness(self, entry: Entry) -> None:
+        self.actors.update(actors_in(entry))
+
+    def told(self, view: View) -> Iterator[Moment]:
+        """Nothing, if nobody fought. If only the foes' wounds were recorded, it was the heroes' side that dealt them."""
         known = [who for who in self.sides if view.knows(who)]
+        if not (acted := self.actors.intersection(known)):
+            return
+        unrecorded = not any(self.sides[who] for who in acted)
+        known = [who for who in known if who in acted or (unrecorded and self.sides[who])]
         heroes, foes = (
             fighters_in_words(view, [who for who in known if self.sides[who] == side])
             for side in (True, False)
         )
-        text = f"{heroes} fought {foes}" if heroes and foes else f"{heroes or foes or 'Someone'} fought"
+        text = f"{heroes} fought {foes}" if heroes and foes else f"{heroes or foes} fought"
         sentences = [f"{text} for {self.length}" if self.length else text]
         for fate in ("down", "dead"):
             if names := fighters_in_words(view, [who for who in known if self.fallen.get(who) == fate]):
@@ -42,7 +53,7 @@ class FightNotes:
         elif len(sentences) == 1:
             sentences.append("Nobody fell")
         against = tuple(who for who in known if not self.sides[who])
-        return Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known), against)
+        yield Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known), against)
 
 
 def fighters_in_words(view: View, fighters: list[str]) -> str:

@@ -32,6 +32,7 @@ class StorypathLens(Lens[StorypathState]):
     milestones = later("projections.storypath.annual:milestones")
     portrait = later("projections.storypath.annual:portrait")
     pending = later("projections.storypath.choices:PENDING")
+    is_up = later("projections.storypath.story:is_up")
     fights = later("projections.storypath.story:fights")
 
     def page(self, view: View[StorypathState], who: str) -> Iterable[Block]:

@@ -7,6 +7,7 @@ from ledger.entry import Entry
 from ledger.names import counted
 from ledger.storypath.characters.injuries import Killed, TakenOut
 from ledger.storypath.combat.scenes import InitiativeRolled, RoundBegan, RoundsEnded, SceneBegan
+from ledger.storypath.derived import can_act
 from ledger.storypath.rolls.open_rolls import PoolRolled
 from ledger.storypath.state import StorypathState
 from projections.lens import Moment
@@ -26,11 +27,16 @@ def fights(view: View[StorypathState], entries: Sequence[Entry]) -> Iterator[Mom
             elif isinstance(event, RoundBegan):
                 fight.length = counted(event.number, "round")
             elif isinstance(event, TakenOut | Killed):
-                fight.include(view, [event.who])
                 fight.fallen[event.who] = "dead" if isinstance(event, Killed) else "down"
             elif isinstance(event, RoundsEnded | SceneBegan | SessionEnded):
                 fight.ended = True
-                yield fight.told(view)
+                yield from fight.told(view)
                 fight = None
+        if fight:
+            fight.witness(entry)
     if fight:
-        yield fight.told(view)
+        yield from fight.told(view)
+
+
+def is_up(view: View[StorypathState], who: str) -> bool:
+    return can_act(view.state, who)

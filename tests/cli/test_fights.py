@@ -169,12 +169,13 @@ def test_a_player_resists_a_secret_blow_as_any_other(pier):
     assert isinstance(asked, Stored) and asked.entry.whisper == (ADA,)
 
 
-def test_players_remember_a_known_foe_who_fought_without_trading_a_blow(pier):
+def test_players_remember_a_known_foe_whom_they_saw_fall_without_trading_a_blow(pier):
     pier('character add Shade --npc --secret --stats "Ty Ty Ty Ty Ty Ty Ty"')
-    began = pier("initiative Gaff,Shade -d 5,5")["entry"]
+    pier("initiative Gaff,Shade -d 5,5")
+    fell = pier("condition Gaff unconscious")["entry"]
     pier("fight end")
     dossier = pier("dossier Gaff --players")
-    assert dossier["last_seen"]["entry"] == began
+    assert dossier["last_seen"]["entry"] == fell
     assert "Ada and Bo fought Gaff for 1 turn" in dossier["fights"][0]["text"]
     assert "Shade" not in pier.text("log --players --json")
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple, Self, cast
 
 from ledger.audience import EVERYONE, Audience
 from ledger.command import FollowUp, Past
 from ledger.common.several import OneOrSeveral, each_of, stored_form, typed_parts
 from ledger.errors import Refusal
-from ledger.event import Event
+from ledger.event import Event, retold_tag
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.karma.falls import SettlesFalls
 from ledger.faserip.payments import lose
@@ -88,6 +88,7 @@ class VictoryAssessed(Event):
     """The working for `count` foes who are alike. `foes` is empty where only a rank was given."""
 
     kind = "victory_assessed"
+    in_scene = True
     parties = ("foes",)
 
     foes: tuple[str, ...] = ()
@@ -97,6 +98,9 @@ class VictoryAssessed(Event):
     peers: int = 1
     columns: int = 0
     enhanced: bool = False
+
+    def tags(self) -> Iterable[str]:
+        return (*super().tags(), *map(retold_tag, self.foes))
 
     def tell(self, names: Names) -> str:
         steps = [f"highest number {self.highest}"]

@@ -52,7 +52,7 @@ def test_a_dossier_tells_when_we_met_the_fights_the_notes_and_where_they_went(ta
         session start
         character rename Gaff Hook
         character retire Hook --note "in the Vault"
-        dossier Hook => first_seen.entry=6 last_seen.session=1 last_seen.day=2026-03-14 known_as.0=Gaff
+        dossier Hook => first_seen.entry=7 last_seen.session=1 last_seen.day=2026-03-14 known_as.0=Gaff
         dossier Hook => fights.0.text="{FIGHT.replace("Gaff", "Hook")}" whereabouts="in the Vault"
         dossier Hook => notes.0.text="Gaff slips away by boat" threads.0.title="Who hired Gaff?"
         dossier Hook --players => threads.#=0 notes.#=1 fights.#=1
