@@ -8,6 +8,8 @@ from msgspec import Struct
 from ledger.names import creation_order
 
 HEROES, FOES = "heroes", "foes"
+# What a talent can help besides a form or a trait.
+INITIATIVE = "initiative"
 # The purpose of the roll that `attack` makes. Its stakes are the target and the damage.
 ATTACK = "attack"
 # The `result` of the check against an attack that has no roll to hit.
@@ -96,6 +98,11 @@ class Fight(Struct):
     joined_down: list[str] = []
     # By who fell, the heroes for whom that has been drafted or recorded already.
     counted: dict[str, list[str]] = {}
+
+    # Each fighter's latest initiative, their own or their side's.
+    totals: dict[str, int] = {}
+    # Those who have acted or been acted on in it, with their sides. They may have left it since.
+    fought: dict[str, str] = {}
 
     def side(self, side: str) -> list[str]:
         """Its members, in the order of the roster."""

@@ -1,5 +1,6 @@
 """A FASERIP campaign's sheets and pools."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import msgspec
@@ -9,7 +10,7 @@ from ledger.faserip.fight_state import ATTACK, AttackTerms, Check, Defense, Figh
 from ledger.faserip.ranks import Ladder, ladder_for
 from ledger.model.archive import Archivable
 from ledger.model.state import State
-from ledger.names import NameOf, same
+from ledger.names import NameOf, creation_order, same
 
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
 PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]
@@ -343,6 +344,20 @@ class Faserip(State):
             hero.raised[trait] += seconds
         if hero.shopped_at is not None:
             hero.shopped_at += seconds
+
+    def note_actors(self, actors: Iterable[str]) -> None:
+        if fight := self.fight:
+            for who in actors:
+                if who in fight.sides:
+                    fight.fought[who] = fight.sides[who]
+
+    def fought(self, side: str) -> list[str]:
+        """Those who count as having fought on this side of the fight that is on, in the order of the roster."""
+        if not self.fight:
+            return []
+        sides = self.fight.fought | self.fight.sides
+        counting = sides if self.rules["initiative.idle_fought"] else self.fight.fought
+        return sorted((who for who in counting if sides[who] == side), key=creation_order)
 
     def is_up(self, who: str) -> bool:
         return self.heroes[who].status == "conscious"

@@ -46,7 +46,7 @@ def conflicts(system: System[Any], history: Past, verdicts: Mapping[int, bool]) 
         yield entry.number, fault
         verdicts[entry.number] = False
         for event in (event for held in followed for event in held.events):
-            event.apply(state)
+            state.absorb(event)
         then, followed = WorkingState(system, copy_of(state)), []
 
 

@@ -36,7 +36,7 @@ def evolve(system: System[Any], state: State, entry: Entry, tracker: ChangeTrack
             if tracker:
                 tracker.apply(event)
             else:
-                event.apply(state)
+                state.absorb(event)
     except APPLY_ERRORS:
         raise Damaged(entry.number, "does not fit the entries before it") from None
     if state.rules is not rules:

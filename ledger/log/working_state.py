@@ -75,13 +75,13 @@ class WorkingState:
         """Take back the last decision. `state` becomes a new object."""
         self.state = pickle.loads(self._saved)
         for event in self._since:
-            event.apply(self.state)
+            self.state.absorb(event)
         self.state.rules = self.system.settings.completed(self.state.rules)
 
     def follow(self, entry: Entry) -> None:
         """Apply a stored entry and keep it."""
         for event in entry.events:
-            event.apply(self.state)
+            self.state.absorb(event)
         self.keep(entry.events)
 
     def redecide(self, entry: Entry) -> tuple[Event, ...] | Refusal:

@@ -28,7 +28,7 @@ class ChangeTracker:
         for who in event.involves():
             if who not in self.before:
                 self.before[who] = self._gauges(who, self.state)
-        event.apply(self.state)
+        self.state.absorb(event)
 
     def changes(self, state: State | None = None) -> tuple[Change, ...]:
         return tuple(

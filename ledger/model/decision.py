@@ -89,7 +89,7 @@ class Decision(Generic[S]):
         if self.tracking:
             self.tracker.apply(event)
         else:
-            event.apply(self.state)
+            self.state.absorb(event)
         self.events.append(event)
 
     def roll(self, sides: int, purpose: str, who: str = "", secret: bool = False) -> int:

@@ -1,5 +1,6 @@
 """What every campaign knows at one point in its log. A game system adds its sheets in a subclass."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypedDict, TypeVar
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from ledger.advice import Advice, Named, advise, suggest
 from ledger.errors import Refusal
+from ledger.event import Event
 from ledger.model.archive import Archivable, loaded
 from ledger.model.story import Career, Draft, Thread
 from ledger.spans import say
@@ -194,6 +196,15 @@ class State:
     def clock_of(self, who: str) -> int:
         """The game time against which the timers on a sheet are read."""
         return self.clock - self.time_away(who)
+
+    def absorb(self, event: Event) -> None:
+        """Apply an event, and note who took part in it. Whatever folds events does it by this."""
+        event.apply(self)
+        if event.in_scene:
+            self.note_actors(event.actors())
+
+    def note_actors(self, actors: Iterable[str]) -> None:
+        """These have acted or been acted on. A game that keeps track of that overrides it."""
 
     def postpone(self, who: str, seconds: int) -> None:
         """Move every game time on a sheet later. A game whose sheets hold such times overrides it."""

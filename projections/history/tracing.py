@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from ledger.features import BOND, written_tag
 from ledger.log.history import History
 from ledger.log.read_models.model import ReadModel
 from ledger.log.read_models.sheets import SHEETS, Difference, Keys, changes, place, value_at
@@ -26,7 +27,7 @@ class Trace(NamedTuple):
 def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | None) -> Trace:
     """The changes up to an entry, in the order of the log. `value` is the one that the view shows."""
     lens, kind = lens_of(view), lens_of(view).worded_keys.get(keys[0])
-    is_open = not view.players or _was_always_open(view, who)
+    is_open = not view.players or (_was_always_open(view, who) and not _may_name_others(view, who, kind))
     is_true = not view.players or (
         is_open
         and keys[0] in ("counters", *lens.unredacted_keys.split())
@@ -79,6 +80,11 @@ def _was_always_open(view: View, who: str) -> bool:
         return not any(sheets.last(place(who, ("npc",), stands)) for stands in (True, False))
     created = created_in(who)
     return not (view.history.entry(created).holds_secrets or created in view.history.state.secrecy)
+
+
+def _may_name_others(view: View, who: str, kind: str | None) -> bool:
+    """A hold is stored under the true name of its holder, whom players may know by another, or not at all."""
+    return kind == "effect" and bool(view.today.last_tagged(written_tag(who, BOND), view.number))
 
 
 def _seen_by(view: View, key: str) -> ReadModel[Difference]:

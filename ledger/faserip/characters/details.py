@@ -7,6 +7,7 @@ from typing import Any
 
 from ledger.errors import Refusal
 from ledger.faserip.characters.items import read_item
+from ledger.faserip.fight_state import INITIATIVE
 from ledger.faserip.forms import read_kind
 from ledger.faserip.ranks import Ladder
 from ledger.faserip.state import ABILITIES, Attack, Faserip, Talent
@@ -124,9 +125,11 @@ def _is_none(text: str, traits: Collection[str]) -> bool:
 
 
 def _helped(state: Faserip, text: str, traits: Collection[str]) -> str:
-    """A form of attack or a trait."""
+    """A form of attack, a trait, or initiative."""
     if _is_none(text, traits):
         return ""
+    if key(text) == INITIATIVE and not same(text, traits):
+        return INITIATIVE
     return LETTERS.get(key(text)) or pick(
         text, [*state.family("attacks"), *traits], "form of attack or trait", field="talent", whole=True
     )

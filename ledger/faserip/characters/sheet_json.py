@@ -86,7 +86,7 @@ class EffectJson(TypedDict):
     # "attacks", or "actions" for all but an escape and checks.
     bars: str | None
     # The change of Health, and the seconds from one to the next.
-    health: int
+    health: int | None
     every: int | None
 
 
@@ -228,7 +228,7 @@ def _effect_json(state: Faserip, who: str, effect: Effect, name_of: NameOf) -> t
         "by": name_of(effect.by) if effect.by else None,
         "against": name_of(effect.against) if effect.against else None,
         "bars": effect.bars or None,
-        "health": effect.health,
+        "health": effect.health or None,
         "every": effect.every or None,
     }
 

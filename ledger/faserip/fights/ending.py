@@ -9,7 +9,7 @@ from ledger.event import Event, Hidden
 from ledger.faserip.fight_state import FOES, HEROES
 from ledger.faserip.fight_steps import FightStep
 from ledger.faserip.fights.joining import current_fight
-from ledger.faserip.karma.falls import DEFEAT, VICTORY, draft_falls
+from ledger.faserip.karma.falls import DEFEAT, VICTORY, draft_falls, victors
 from ledger.faserip.karma.victories import worth_of
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
@@ -64,25 +64,28 @@ class FightEnded(Event):
 
 def end_fight(decision: Decision[Faserip]) -> None:
     state, fight = decision.state, current_fight(decision.state)
-    down = {who for who in fight.sides if not state.is_up(who)}
+    fought = {*state.fought(HEROES), *state.fought(FOES)}
+    down = {who for who in fought if not state.is_up(who)}
     groups: dict[str, list[str]] = {}
-    for who in fight.side(FOES):
+    for who in state.fought(FOES):
         if who in down:
             groups.setdefault(state.roster[who].group or who, []).append(who)
     beaten = tuple(
         Fallen(tuple(them), sum(worth_of(state, who).karma for who in them), state.roster[them[0]].group)
         for them in groups.values()
     )
-    players = [who for who in fight.order if not state.roster[who].npc]
+    players = [who for who in dict.fromkeys([*fight.order, *fight.fought]) if not state.roster[who].npc]
     ended = FightEnded(
         turns=state.fight_turn,
-        heroes=tuple(who for who in players if fight.sides[who] == HEROES),
+        heroes=tuple(who for who in players if who in state.fought(HEROES)),
         defeated=tuple(who for who in players if who in down),
         beaten=beaten,
         defeat=state.number("karma.defeat"),
         public_defeat=state.number("karma.defeat_public"),
     )
-    draft_falls(decision, VICTORY, (who for fallen in beaten for who in fallen.who), ended.heroes)
+    draft_falls(
+        decision, VICTORY, (who for fallen in beaten for who in fallen.who), ended.heroes or victors(state)
+    )
     for hero in ended.defeated:
         draft_falls(decision, DEFEAT, [hero], [hero])
     decision.emit(ended)

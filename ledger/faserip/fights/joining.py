@@ -1,9 +1,10 @@
-"""Beginning a fight, and taking a side in it (F1)."""
+"""Beginning a fight, and taking a side in it (F1, F16)."""
 
 from ledger.event import Event, Personal
 from ledger.faserip.fight_state import FOES, HEROES, Fight, opposite
 from ledger.faserip.state import Faserip
 from ledger.model.decision import Decision
+from ledger.names import Names
 
 
 class FightBegan(Event):
@@ -21,12 +22,29 @@ class FightJoined(Personal):
     plain_sight = True
 
     side: str
+    # Whether it is told, because no new order follows.
+    late: bool = False
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.who]} joins the {self.side}" if self.late else ""
 
     def apply(self, state: Faserip) -> None:
         fight = current_fight(state)
         if self.who not in fight.sides and not state.is_up(self.who):
             fight.joined_down.append(self.who)
         fight.sides[self.who] = self.side
+
+
+class FightLeft(Personal):
+    kind = "fight_left"
+    plain_sight = True
+    told = "{who} is out of the fight"
+
+    def apply(self, state: Faserip) -> None:
+        fight = current_fight(state)
+        del fight.sides[self.who]
+        fight.totals.pop(self.who, None)
+        fight.places = [who for who in fight.places if who != self.who]
 
 
 def current_fight(state: Faserip) -> Fight:
@@ -43,9 +61,9 @@ def begin_fight(decision: Decision[Faserip]) -> Fight:
     return current_fight(decision.state)
 
 
-def join(decision: Decision[Faserip], who: str, side: str) -> None:
+def join(decision: Decision[Faserip], who: str, side: str, late: bool = False) -> None:
     if begin_fight(decision).sides.get(who) != side:
-        decision.emit(FightJoined(who=who, side=side))
+        decision.emit(FightJoined(who=who, side=side, late=late))
 
 
 def engage(decision: Decision[Faserip], attacker: str, target: str) -> None:

@@ -104,14 +104,20 @@ def draft_falls(decision: Decision[Faserip], verb: str, fallen: Iterable[str], h
         draft(decision, verb, subjects, due)
 
 
+def victors(state: Faserip) -> list[str]:
+    """The players' heroes who have fought, or all in the fight if only the foes' wounds were recorded."""
+    sides = (state.fought(HEROES), state.fight.side(HEROES) if state.fight else [])
+    fought, present = ([who for who in side if not state.roster[who].npc] for side in sides)
+    return fought or present
+
+
 def draft_felled(decision: Decision[Faserip], felled: Iterable[str]) -> None:
     """For NPCs who have just fallen outside any fight, or beside one that they had not joined."""
     state, fight = decision.state, decision.state.fight
     # A foe who gets up and falls again before the Judge has decided is one victory.
     waiting = {who for older in state.drafts if older.session == decision.session for who in older.subjects}
     foes = tuple(who for who in felled if fight or who not in waiting)
-    fought = [who for who in fight.side(HEROES) if not state.roster[who].npc] if fight else []
-    heroes = tuple(fought or decision.resolver.party())
+    heroes = tuple(victors(state) or decision.resolver.party())
     draft_falls(decision, VICTORY, foes, heroes)
     if fight and keeps_drafts(decision):
         decision.emit(FallsCounted(fighters=foes, heroes=heroes))

@@ -100,11 +100,11 @@ class Roll(Declaring):
         )
 
     def _without_those_down(self, history: Past, typed: tuple[str, ...]) -> Self:
-        """Ruling: when a group rolls, those of it who are down are passed over, unless they were named."""
+        """Ruling: when a group rolls, those of it who cannot act are passed over, unless they were named."""
         state = cast(Faserip, history.state)
         named = {history.resolver.exactly(text) for text in typed}
         able = tuple(
-            who for who in self.who if who in named or not state.roster[who].group or state.is_up(who)
+            who for who in self.who if who in named or not state.roster[who].group or state.can_act(who)
         )
         return self.model_copy(update={"who": able}) if able else self
 

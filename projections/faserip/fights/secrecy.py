@@ -8,7 +8,7 @@ from ledger.faserip.fight_steps import showing_fight
 from ledger.faserip.fights.blows import AttackMade
 from ledger.faserip.fights.ending import Fallen, FightEnded
 from ledger.faserip.fights.initiative import OrderSet
-from ledger.faserip.fights.joining import FightBegan, FightJoined
+from ledger.faserip.fights.joining import FightBegan, FightJoined, FightLeft
 from ledger.faserip.health import wounds
 from ledger.faserip.state import DEAD, DYING, INSANE, UNCONSCIOUS, WELL, Faserip
 from ledger.log.entries import interleaved
@@ -30,17 +30,24 @@ def public_fight(state: Faserip, known: Knowledge) -> Fight | None:
         return None
     start = next(known.history.entries(tag=f"kind:{FightBegan.kind}", newest_first=True)).number
 
-    def in_public(kind: type[E], tag: str = "") -> Iterator[E]:
+    def numbered(kind: type[E], tag: str = "") -> Iterator[tuple[int, E]]:
+        """The events of a kind that players have seen in this fight."""
         for entry in known.history.entries(start - 1, tag=tag or f"kind:{kind.kind}"):
             if not known.withholds(entry):
-                yield from entry.events_of(kind)
+                yield from ((entry.number, event) for event in entry.events_of(kind))
 
-    sides = {joined.who: joined.side for joined in in_public(FightJoined)}
+    sides: dict[str, str] = {}
+    moves = [*numbered(FightJoined), *numbered(FightLeft)]
+    for _, move in sorted(moves, key=lambda pair: pair[0]):
+        if isinstance(move, FightJoined):
+            sides[move.who] = move.side
+        else:
+            sides.pop(move.who, None)
     for who in fight.sides.keys() - sides.keys():
-        if any(who in attack.involves() for attack in in_public(AttackMade, f"who:{who}")):
+        if any(who in attack.involves() for _, attack in numbered(AttackMade, f"who:{who}")):
             sides[who] = fight.sides[who]
     public = Fight(fight.began, {who: side for who, side in sides.items() if known.knows(who)})
-    for event in in_public(OrderSet):
+    for _, event in numbered(OrderSet):
         public.places = [who for who in event.places if who in public.sides]
         # Whoever is first of all may be unknown.
         public.first = public.sides[public.places[0]] if public.places else event.first

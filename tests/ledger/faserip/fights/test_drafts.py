@@ -105,7 +105,7 @@ def test_a_late_victory_for_the_party_is_for_those_who_were_there(pier):
 
 @pytest.mark.parametrize("before", ["", "initiative Thug -d 5,5", "initiative Gaff -d 5,5"])
 def test_a_foe_felled_by_plain_damage_is_one_victory(pier, before):
-    pier.script(f"{before}\ndamage Gaff 500 -d 99,5\nattack Ada Gaff -d 1\nfight end")
+    pier.script(f"{before}\ndamage Gaff 500 -d 99,5\nattack party Gaff -d 1,1\nfight end")
     assert drafts(pier) == [GAFF]
 
 
@@ -159,11 +159,11 @@ def test_a_draft_worth_nothing_is_dismissed_once_and_undo_brings_it_back(pier):
 
 
 def test_dismissing_names_one_draft_of_an_entry_or_all_that_wait(pier):
-    pier.script("initiative Gaff,Thug -d 5,5\ncondition Gaff,Thug,Bo unconscious\nfight end")
+    pier.script("initiative Gaff,Thug -d 5,5\nroll Ada A\ncondition Gaff,Thug,Bo unconscious\nfight end")
     pier.plays("""
         dismiss 8 => refused "No such draft"
         dismiss 99 => refused "No such draft"
-        dismiss 9 --about Thug2,Gaff
+        dismiss 10 --about Thug2,Gaff
     """)
     assert drafts(pier) == ["Victory over Thug (2)", "Bo's defeat"]
     pier.plays("""
@@ -184,7 +184,9 @@ def test_dismissing_names_one_draft_of_an_entry_or_all_that_wait(pier):
     ],
 )
 def test_a_typed_award_settles_what_it_names_and_leaves_the_rest(pier, typed, left):
-    pier.script(f"initiative Gaff,Thug -d 5,5\ncondition Gaff,Thug,Bo unconscious\nfight end\n{typed}")
+    pier.script(
+        f"initiative Gaff,Thug -d 5,5\nroll Ada A\ncondition Gaff,Thug,Bo unconscious\nfight end\n{typed}"
+    )
     assert drafts(pier) == left
     assert is_quiet(pier)
 

@@ -49,7 +49,7 @@ def test_a_full_hold_bars_all_but_an_escape(pier, line):
 
 def test_a_group_passes_over_a_member_who_is_held(pier):
     pier('attack Bo "Thug 1" --as grappling -d 99')
-    assert len(pier("attack Thug Ada -d 1,1")["rolls"]) == 2
+    assert len(pier("attack Thug Ada -d 1,1")["rolls"]) == len(pier("roll Thug A -d 1,1")["rolls"]) == 2
 
 
 def test_the_holder_squeezes_for_strength_without_a_roll_and_armor_counts(pier):
@@ -122,6 +122,8 @@ def test_players_see_a_public_hold_on_a_foe_and_no_secret_one(pier):
     fighters = {fighter["name"]: fighter["conditions"] for fighter in pier("fight --players")["fighters"]}
     assert fighters["Gaff"] == ["held by Bo (can only try to escape)"]
     assert pier("show Ada --players")["effects"] == {}
+    assert "held" in pier.text("why Ada effects")
+    assert "held" not in pier.text("why Ada effects --players")
     pier("escape Ada -d 1")
     assert "escape" not in pier.text("log --players").replace("try to escape", "")
 

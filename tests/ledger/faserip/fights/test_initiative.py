@@ -103,7 +103,7 @@ def test_the_report_shows_health_conditions_and_effects(pier):
 
 @pytest.mark.parametrize("line", ["fight end", "session end"])
 def test_the_end_drafts_each_victory_and_defeat_and_awards_nothing(pier, line):
-    pier.script("initiative Gaff,Thug -d 5,5\ndamage Thug1,Thug2 30\ncondition Bo,Gaff unconscious")
+    pier.script("initiative Gaff,Thug -d 5,5\ndamage Thug1,Thug2,Ada 30\ncondition Bo,Gaff unconscious")
     said = " ".join(pier.text(line).split())
     assert "Down: Gaff, Thug (2) and Bo" in said
     assert "`victory party Gaff` (75)" in said
