@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Generic, NamedTuple, ParamSpec
+from typing import Any, Generic, NamedTuple, ParamSpec, TypedDict
 
 from typing_extensions import TypeVar
 
@@ -107,6 +107,13 @@ class Report(NamedTuple, Generic[Data]):
     blocks: Sequence[Block] | Lazy[Block] = ()
     failure: str = ""
     advice: tuple[Advice, ...] = ()
+
+
+class SpanJson(TypedDict):
+    """The part of a campaign that a report covers, if not all of it."""
+
+    title: str
+    sessions: list[int]
 
 
 def advice_line(advice: Advice, tone: str = "", indented: bool = False) -> Line:

@@ -96,7 +96,8 @@ class Responder:
             values["name"] = self._own_hero()
         if "last" in params:
             values.setdefault("last", USUAL_LAST)
-        return self._read(verb, {name: str(value) for name, value in values.items()})
+        texts: Values = {name: str(value) for name, value in values.items()}
+        return self._read(verb, texts | ({"brief": True} if "brief" in params else {}))
 
     def sheet(self, name: str | None) -> Answer:
         """The Judge, who has no hero, is given the table's buttons."""

@@ -78,6 +78,12 @@ CHOICES = Slash("choices", "Show what is waiting for you to decide.")
 REPORT = "report"
 REQUEST_GROUP = "Ask the Judge for something. Nothing changes until it is approved."
 
+_SPAN = (
+    Option("year", "Look back on this year.", Param("year", "YEAR"), number=True),
+    _option("adventure", "Look back on this adventure.", refers="adventure"),
+    Option("from", "Begin here, such as session:3 or 2026-03-14.", Param("start", "POINT", refers="point")),
+    Option("to", "End here, such as session:9.", Param("end", "POINT", refers="point")),
+)
 _REPORTS = (
     Slash("statement", "List your gains, losses and payments.", (_WHOSE, _LAST, _UNIT), "statement"),
     Slash(
@@ -90,11 +96,11 @@ _REPORTS = (
         ),
         "why",
     ),
-    Slash("standings", "Show everyone what the heroes have earned.", (), "standings", public=True),
+    Slash("standings", "Show everyone what the heroes have earned.", _SPAN, "standings", public=True),
     Slash(
         "recap",
-        "Tell everyone the evening in brief.",
-        (Option("session", "Which session, if not the latest.", Param("session", "N"), number=True),),
+        "Tell everyone the evening in brief, or a year, an adventure or some sessions.",
+        (Option("session", "Which session, if not the latest.", Param("session", "N"), number=True), *_SPAN),
         "recap",
         public=True,
     ),

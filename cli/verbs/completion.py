@@ -16,7 +16,7 @@ from ledger.model.sheets import leaves
 from ledger.model.state import CHARACTER
 from ledger.names import key
 from ledger.system import system_names
-from projections.lens import sheet_json
+from projections.lens import lens_of, sheet_json
 from projections.view import View
 
 LONGEST_LINE = 2000
@@ -172,6 +172,8 @@ def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
     match refers:
         case "thread":
             return (thread.title for thread in view.state.threads.values())
+        case "adventure":
+            return (adventure.name for adventure in lens_of(view).adventures(view.for_players()))
         case "counter":
             return counters(view.state)
         case "unit":

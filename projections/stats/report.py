@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ledger.common.career import unit_of
 from ledger.log.read_models.books import POSTINGS, holding
@@ -11,7 +11,7 @@ from ledger.model.accounts import SECRET
 from ledger.model.dice import ENTERED
 from ledger.model.state import CHARACTER
 from ledger.spans import Result
-from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table, Verbatim, figure
+from projections.document import Block, Cell, Heading, Lazy, Line, Report, SpanJson, Table, Verbatim, figure
 from projections.stats.chart import HEIGHT, chart, sample_points
 from projections.stats.fairness import FAIR, SIGNIFICANCE, TOO_FEW, UNEVEN, Fairness, fairness
 from projections.stats.tally import totals_of
@@ -44,23 +44,41 @@ class StatsJson(TypedDict):
     uses: dict[str, int]
     points: list[int]
     balances: dict[str, list[int]]
+    span: NotRequired[SpanJson]
 
 
 def stats(view: View, name: str | None = None) -> Report[StatsJson]:
     """Struck entries count for nothing. Without a name, sources and uses are the player characters'."""
     who = view.find(name) if name is not None else None
-    roster, totals = view.state.roster, totals_of(view, who)
-    own = [who] if who else [holder for holder in roster if view.sees(holder) and not roster[holder].npc]
-    earners = [totals[holder] for holder in own if who or roster[holder].sort == CHARACTER]
     points = sample_points(view.number)
-    balances = {
-        view.name(holder): _held(view, holder, points) for holder in own if who or _in_play(view, holder)
-    }
+    held = {holder: _held(view, holder, points) for holder in charted(view, who)}
+    return reported(view, who, totals_of(view, who), points, held)
+
+
+def charted(view: View, who: str | None) -> list[str]:
+    """The one who was asked for, or else the heroes and their pools that are in play."""
+    if who:
+        return [who] * view.knows(who)
+    current = (holder for holder in view.history.state.current() if view.sees(holder))
+    return [holder for holder in current if not view.state.roster[holder].npc and _in_play(view, holder)]
+
+
+def reported(
+    view: View,
+    who: str | None,
+    totals: Mapping[str, Totals],
+    points: list[int],
+    held: Mapping[str, list[int]],
+    span: SpanJson | None = None,
+) -> Report[StatsJson]:
+    roster = view.state.roster
+    heroes = (it for it in totals if it in roster and roster[it].sort == CHARACTER and not roster[it].npc)
+    earners = [totals[holder] for holder in ([who] if who else heroes)]
     data: StatsJson = {
         "name": who and view.name(who),
         "unit": unit_of(view.system),
         "results": [
-            _results(view.name(roller), its)
+            results_of(view.name(roller), its)
             for roller, its in totals.items()
             if its.seen and (who or not roster[roller].minion)
         ],
@@ -68,8 +86,10 @@ def stats(view: View, name: str | None = None) -> Report[StatsJson]:
         "sources": _summed(earner.sources for earner in earners),
         "uses": _summed(earner.uses for earner in earners),
         "points": points,
-        "balances": {holder: series for holder, series in balances.items() if any(series)},
+        "balances": {view.name(holder): series for holder, series in held.items() if any(series)},
     }
+    if span:
+        data["span"] = span
     return Report(data, Lazy(_page, data))
 
 
@@ -82,7 +102,7 @@ def _held(view: View, who: str, points: list[int]) -> list[int]:
     return [posting.held if (posting := postings.at(key, point)[1]) else 0 for point in points]
 
 
-def _results(name: str, totals: Totals) -> ResultsJson:
+def results_of(name: str, totals: Totals) -> ResultsJson:
     rolls = sum(totals.seen.values())
     return {
         "name": name,
@@ -113,6 +133,8 @@ def _summed(by_cause: Iterable[Mapping[str, int]]) -> dict[str, int]:
 
 
 def _page(data: StatsJson) -> Iterator[Block]:
+    if "span" in data:
+        yield Line(f"Counted over: {data['span']['title']}", "dim")
     if data["results"]:
         yield from _results_page(data["results"])
     yield Heading("Are the dice fair?")
@@ -130,7 +152,9 @@ def _page(data: StatsJson) -> Iterator[Block]:
             yield Table([title, data["unit"], "Share"], rows, (1, 2))
     top = max((max(series) for series in data["balances"].values()), default=0)
     for name, series in data["balances"].items():
-        yield Heading(f"{name}: {data['unit']} over time, now {series[-1]:,}")
+        yield Heading(
+            f"{name}: {data['unit']} over time, {'at the end' if 'span' in data else 'now'} {series[-1]:,}"
+        )
         yield Verbatim(chart(series, data["points"], top, HEIGHT if len(data["balances"]) == 1 else 3))
 
 

@@ -1,6 +1,6 @@
 """An evening in brief. It is for sharing, so it is always made from what players may see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from ledger.advice import advise, suggest
@@ -77,16 +77,17 @@ def recap(view: View, session: int | None = None) -> Report[RecapJson]:
 
 
 def whispers(view: View, session: int) -> list[MomentJson]:
-    """Those to the reading player. Requests have a report of their own."""
+    return whispered(view, view.history.entries(tag=f"session:{session}"))
+
+
+def whispered(view: View, stored: Iterable[Entry]) -> list[MomentJson]:
+    """Those of them that are for the reading player. Requests have a report of their own."""
     if not view.hero:
         return []
-    filed = view.history.entries(tag=f"session:{session}")
-    whispered = (
-        view.shown(entry) for entry in filed if view.audience(entry).heroes and entry.verb not in ASKING
-    )
+    own = (view.shown(entry) for entry in stored if view.audience(entry).heroes and entry.verb not in ASKING)
     return [
         {"entry": entry.number, "text": headline(entry)}
-        for entry in whispered
+        for entry in own
         if entry.verb != Reveal.verb and sentences(entry)
     ]
 

@@ -267,6 +267,7 @@ def readings(system, entries, reader="--players"):
         "log --search xyzzy",
         "show Boss",
         "show xyzzy",
+        *(f"{verb} --from {start}" for verb in ("recap", "standings", "stats") for start in (1, "session:1")),
         *EXTRA[system],
     ]
     lines += [f"entry {number}" for number in range(1, entries + 1)]

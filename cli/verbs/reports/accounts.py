@@ -1,13 +1,16 @@
 """The reports that account for numbers."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from cli.verbs.reports import AnyNameArg, FromOpt, LastOpt, OptionalAnyNameArg, SessionOpt
+from cli.verbs.reports import AnyNameArg, FromOpt, LastOpt, LookingBack, OptionalAnyNameArg, SessionOpt
 from cli.verbs.verb import Query
 from ledger.grammar import arg, opt
 from ledger.later import later
 from projections import Report, View
 from projections.statements import StatementJson, statement
+
+if TYPE_CHECKING:
+    from projections.stats.report import StatsJson
 
 UNIT = opt(
     "What to count, such as one of the table's counters.", "UNIT", name="unit", flag="--of", refers="unit"
@@ -32,7 +35,7 @@ class Statement(Query):
         )
 
 
-class Stats(Query):
+class Stats(Query, LookingBack):
     """Weigh the dice against the odds, and chart gains and spending.
 
     Dice that the ledger rolled and dice entered by hand are tested for fairness apart.
@@ -40,9 +43,17 @@ class Stats(Query):
 
     verb = "stats"
     example = "stats Ada"
-    projection = later("projections.stats:stats")
 
     name: OptionalAnyNameArg = None
+
+    def read(self, view: View) -> "Report[StatsJson]":
+        if self.is_span:
+            from projections.annual.stats import stats_in
+
+            return stats_in(view, self.choice(), self.name)
+        from projections.stats import stats
+
+        return stats(view, self.name)
 
 
 class Audit(Query):

@@ -1,40 +1,54 @@
 """The reports of the campaign's memory."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from cli.verbs.reports import SessionOpt
+from cli.verbs.reports import LookingBack, SessionOpt
 from cli.verbs.verb import Query
 from ledger.grammar import NameArg, Positive, opt
 from ledger.later import later
 from projections import Report, View
-from projections.document import Verbatim
+from projections.document import Lazy, Verbatim
+
+if TYPE_CHECKING:
+    from projections.story.standings import StandingsJson
 
 BETWEEN_MESSAGES = "\n\n----- next message -----\n\n"
 
 
-class Recap(Query):
-    """Tell the evening in brief, without secrets.
+class Recap(Query, LookingBack):
+    """Tell the evening in brief, or a longer time as an annual, without secrets.
 
     The discord format has no tables and mentions nobody, and comes in pieces of at most 2,000 characters.
     """
 
     verb = "recap"
     example = "recap --session 3 --format discord"
+    exclusive = tuple((*group, "session") for group in LookingBack.exclusive)
 
     session: SessionOpt = None
+    brief: Annotated[bool, opt("Cut an annual down to a few lines.")] = False
     form: Annotated[Literal["text", "markdown", "discord"], opt("Text, unless given.", flag="--format")] = (
         "text"
     )
 
     def read(self, view: View) -> Report:
         from projections.exports.chat import discord, markdown
-        from projections.story.recap import recap
 
-        evening = recap(view, self.session)
+        evening = self._told(view)
         if self.form == "text":
             return evening
         pieces = discord(evening.blocks) if self.form == "discord" else [markdown(evening.blocks)]
         return Report({**evening.data, "pieces": pieces}, [Verbatim(BETWEEN_MESSAGES.join(pieces))])
+
+    def _told(self, view: View) -> Report:
+        if not self.is_span:
+            from projections.story.recap import recap
+
+            return recap(view, self.session)
+        from projections.annual import report, words
+
+        data = report.annual(view, self.choice()).data
+        return Report(data, Lazy(words.in_brief if self.brief else words.in_full, data))
 
 
 class Threads(Query):
@@ -71,12 +85,21 @@ class Briefing(Query):
     projection = later("projections.story.briefing:briefing")
 
 
-class Standings(Query):
+class Standings(Query, LookingBack):
     """Compare what the heroes have earned, and say who is furthest behind."""
 
     verb = "standings"
     section = "Story"
-    projection = later("projections.story.standings:standings")
+    example = "standings --from session:3"
+
+    def read(self, view: View) -> "Report[StandingsJson]":
+        if self.is_span:
+            from projections.annual.standings import standings_in
+
+            return standings_in(view, self.choice())
+        from projections.story.standings import standings
+
+        return standings(view)
 
 
 class Requests(Query):

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from cli.verbs.reports.accounts import Statement, Why
+from cli.verbs.reports.accounts import Statement, Stats, Why
 from cli.verbs.reports.log import Log, ShowEntry
+from cli.verbs.reports.story import Standings
 from cli.verbs.verb import Query
 from cli.web.numbers import number_in
-from cli.web.pages.reading import accounts, log, recap, replay, reports, sheet, story
+from cli.web.pages.reading import accounts, annual, log, recap, replay, reports, sheet, story
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.table import table_page
 from ledger.command import params
 from ledger.errors import LedgerError, Malformed, StoreError
 from ledger.model.state import CHARACTER
+from projections.annual.choosing import Choice
 from projections.lens import lens_of
 from projections.log import selection
 from projections.view import View
@@ -92,11 +94,13 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
     "entry": lambda pages, query: log.entry_page(pages, _asked(ShowEntry, query).number, "thorough" in query),
     "sessions": lambda pages, query: recap.sessions_page(pages, number_in(query, "upto")),
     "session": _session,
+    "annuals": lambda pages, query: annual.annuals_page(pages),
+    "annual": lambda pages, query: annual.annual_page(pages, _asked(Standings, query).choice()),
     "briefing": lambda pages, query: story.briefing_page(pages),
     "threads": lambda pages, query: story.threads_page(pages, "all" in query),
     "cast": lambda pages, query: story.cast_page(pages, number_in(query, "skip") or 0),
     "dossier": lambda pages, query: story.dossier_page(pages, _needed(query, "name")),
-    "standings": lambda pages, query: story.standings_page(pages),
+    "standings": lambda pages, query: story.standings_page(pages, _asked(Standings, query)),
     "goals": lambda pages, query: story.goals_page(pages),
     "pending": lambda pages, query: story.pending_page(pages, "every" in query),
     "requests": lambda pages, query: story.requests_page(pages),
@@ -105,7 +109,7 @@ ROUTES: dict[str, Callable[[PageRenderer, Address], Page]] = {
     ),
     "pools": lambda pages, query: sheet.pools_page(pages),
     "audit": lambda pages, query: reports.audit_page(pages, query.get("name")),
-    "stats": lambda pages, query: reports.stats_page(pages, query.get("name")),
+    "stats": lambda pages, query: reports.stats_page(pages, _asked(Stats, query)),
     "rules": lambda pages, query: reports.rules_page(pages),
 }
 
@@ -116,7 +120,9 @@ def _keys_of(report: type[Query], *more: str) -> tuple[str, ...]:
 
 # What each page reads from its address, besides `at`. It is given nothing else.
 _KEYS = {
-    **dict.fromkeys(("sheet", "history", "dossier", "replay", "audit", "stats"), ("name",)),
+    **dict.fromkeys(("sheet", "history", "dossier", "replay", "audit"), ("name",)),
+    **dict.fromkeys(("annual", "standings"), Choice._fields),
+    "stats": ("name", *Choice._fields),
     "statement": _keys_of(Statement),
     "chart": ("name", "unit"),
     "why": _keys_of(Why, "upto"),
@@ -137,8 +143,10 @@ def read_by(page: str, query: Address) -> Address:
 
 def reads_everything(page: str, query: Address) -> bool:
     """Such a page waits in a queue of its own, since it may be slow for some reader."""
-    return page in ("audit", "stats", "why", "chart", "history") or (
-        page == "log" and ("search" in query or "kind" in query)
+    return (
+        _looks_back(page, query)
+        or page in ("audit", "stats", "why", "chart", "history")
+        or (page == "log" and ("search" in query or "kind" in query))
     )
 
 
@@ -147,4 +155,11 @@ def is_kept_up(view: View, page: str, query: Address) -> bool:
     if page == "why" and view.players:
         lens, key = lens_of(view), query.get("path", "").partition(".")[0]
         return key in (*lens.unredacted_keys.split(), *lens.worded_keys, "lifetime")
-    return page in ("why", "stats") or not reads_everything(page, query)
+    is_quick = page in ("why", "stats") and not _looks_back(page, query)
+    return is_quick or not reads_everything(page, query)
+
+
+def _looks_back(page: str, query: Address) -> bool:
+    return page == "annual" or (
+        page in ("standings", "stats") and any(key in query for key in Choice._fields)
+    )

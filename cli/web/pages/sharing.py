@@ -5,6 +5,7 @@ from contextlib import suppress
 from cli.web.pages.addresses import Addresses, point_of
 from cli.web.pages.routes import ROUTES, Address
 from ledger.errors import Refusal
+from projections.annual.choosing import unmarked
 from projections.view import View
 
 # The keys of an address that name a character or a pool.
@@ -19,6 +20,10 @@ def players_address(judges: View, theirs: View, page: str, query: Address) -> st
     if page not in ROUTES:
         return to("")
     kept = {key: value for key, value in query.items() if key not in ("at", "page", "self", *_NAMING)}
+    for key in query.keys() & ("start", "end"):
+        del kept[key]
+        with suppress(Refusal):
+            kept[key] = unmarked(judges, query[key])
     for key in query.keys() & _NAMING:
         who = ""
         with suppress(Refusal):

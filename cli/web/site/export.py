@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cli.web.pages.markup import assets
-from cli.web.pages.reading import accounts, log, recap, replay, sheet, story
+from cli.web.pages.reading import accounts, annual, log, recap, replay, sheet, story
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
@@ -32,8 +32,19 @@ OTHER_SHARE = 6
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
-PLAIN_PAGES = ("sessions", "briefing", "cast", "standings", "goals", "pools", "audit", "stats", "rules")
-ASSETS = ("icon.svg", "page.css", "reading.css", "table.css", "page.js", "replay.js")
+PLAIN_PAGES = (
+    "sessions",
+    "annuals",
+    "briefing",
+    "cast",
+    "standings",
+    "goals",
+    "pools",
+    "audit",
+    "stats",
+    "rules",
+)
+ASSETS = ("icon.svg", "page.css", "reading.css", "table.css", "annual.css", "page.js", "replay.js")
 
 
 def export_site(view: View, path: Path, **filters: Any) -> None:
@@ -153,6 +164,12 @@ def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
         yield to("dossier", name=who), story.dossier_page(pages, who)
     for session in view.sessions:
         yield to("session", number=session.number), recap.session_page(pages, session.number)
+    for choice in annual.on_the_rack(view):
+        try:
+            page = annual.annual_page(pages, choice)
+        except Refusal as too_long:
+            page = pages.refused(too_long, "sessions")
+        yield to("annual", **choice._asdict()), page
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -43,6 +43,10 @@ class Files(Addresses):
                 unit = query.get("unit") or main_unit(self.view, who)
                 units = list(self.view.system.units(self.view.state).values())
                 return f"statement-{who[1:]}-{units.index(str(unit))}.html" if unit in units else ""
+            case "annual" if query.get("adventure"):
+                return f"annual-adventure-{str(query['adventure']).removeprefix('#')}.html"
+            case "annual" if query.get("year"):
+                return f"annual-{query['year']}.html"
             case "session":
                 return f"session-{query['number']}.html"
         return f"{page or 'index'}.html"

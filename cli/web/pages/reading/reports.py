@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cli.verbs.reports.accounts import Stats
 from cli.verbs.words import setting_in_words, value_in_words
 from cli.web.pages.chart import chart
 from cli.web.pages.reading.accounts import parts_in_words
+from cli.web.pages.reading.annual import spans
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.names import capitalized
+from projections.annual.choosing import chosen
 from projections.audit.report import (
     MOST_FAULTS_SHOWN,
     AuditJson,
@@ -21,7 +24,6 @@ from projections.document import Block, Heading, Table, Verbatim
 from projections.lens import Finding
 from projections.rulebook import RulebookJson, adopting, rulebook
 from projections.statements import BalancesAt, balances
-from projections.stats import stats
 from projections.view import View
 
 FINDING_TITLES = {
@@ -63,23 +65,29 @@ def audit_page(pages: PageRenderer, name: str | None = None) -> Page:
     return Page("Audit", "audit", body)
 
 
-def stats_page(pages: PageRenderer, name: str | None = None) -> Page:
+def stats_page(pages: PageRenderer, asked: Stats) -> Page:
     view = pages.view
-    report = stats(view, name)
+    report = asked.read(view)
     points, unit, series = report.data["points"], report.data["unit"], report.data["balances"]
     # The report ends with a heading and a chart in text for each balance. These are drawn instead.
     blocks = [block for block in report.blocks if not isinstance(block, Verbatim)][: -len(series) or None]
-    parts = _parts_by_name(view, unit)
+    parts = _parts_by_name(chosen(view, asked.choice()).period.after if asked.is_span else view, unit)
+    # A span's entries come in the order of events, which need not be that of their numbers.
+    places = range(len(points)) if asked.is_span else points
     charts = []
     for holder, totals in series.items():
         lines = [
             BalancesAt(entry=entry, balances={unit: total})
-            for entry, total in zip(points, totals, strict=True)
+            for entry, total in zip(places, totals, strict=True)
         ]
-        charts.append((holder, chart(lines, points[-1]), parts.get(holder, "")))
-    who = view.find(name) if name else None
+        drawn = chart(lines, places[-1])
+        charts.append(
+            (holder, drawn and drawn._replace(first=points[0], last=points[-1]), parts.get(holder, ""))
+        )
+    who = view.whole.find(asked.name) if asked.name else None
     page = pages.report(f"{view.name(who)}: dice" if who else "Dice", "stats", blocks, who)
-    return page._replace(rest=pages.render("reading/balances", unit=unit, charts=charts))
+    body = spans(pages, "stats", asked.choice(), name=who) + page.body
+    return page._replace(body=body, rest=pages.render("reading/balances", unit=unit, charts=charts))
 
 
 def rules_page(pages: PageRenderer) -> Page:

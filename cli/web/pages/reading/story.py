@@ -2,17 +2,20 @@
 
 from markupsafe import Markup
 
+from cli.verbs.reports.story import Standings
+from cli.web.pages.reading.annual import spans
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import goal, rate
 from ledger.model.state import CHARACTER
+from ledger.names import key
 from projections.document import Facts, Heading
 from projections.pending import pending_report
 from projections.sheets import role
 from projections.story.briefing import briefing
 from projections.story.dossier import dossier
 from projections.story.requests import requests
-from projections.story.standings import standings
+from projections.story.standings import level
 from projections.story.threads import CLOSED, ThreadJson, closings, grouped, threads
 from projections.verdicts import verdicts
 
@@ -94,12 +97,17 @@ def dossier_page(pages: PageRenderer, name: str) -> Page:
     return Page(f"{view.name(who)}: dossier", "sessions", body)
 
 
-def standings_page(pages: PageRenderer) -> Page:
+def standings_page(pages: PageRenderer, asked: Standings) -> Page:
     view = pages.view
-    data = standings(view).data
-    ids = {view.name(who): who for who in view.player_characters()}
+    data = asked.read(view).data
     body = pages.render(
-        "reading/standings", standings=data, ids=ids, rate=rate, banks=bool(view.system.savings)
+        "reading/standings",
+        standings=data,
+        ids={hero["name"]: view.whole.state.ids[key(hero["name"])] for hero in data["heroes"]},
+        level=level(data),
+        spans=spans(pages, "standings", asked.choice()),
+        rate=rate,
+        banks=bool(view.system.savings),
     )
     return Page("Standings", "sessions", body)
 

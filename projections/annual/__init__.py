@@ -1,0 +1,1 @@
+"""Looking back over a span of sessions, an adventure or a year."""
