@@ -33,7 +33,7 @@ class FightNotes:
         self.actors.update(actors_in(entry))
 
     def told(self, view: View) -> Iterator[Moment]:
-        """Nothing, if nobody fought. If only the foes' wounds were recorded, it was the heroes' side that dealt them."""
+        """Nothing, if nobody fought. If only the foes' wounds were recorded, the heroes' side dealt them."""
         known = [who for who in self.sides if view.knows(who)]
         if not (acted := self.actors.intersection(known)):
             return

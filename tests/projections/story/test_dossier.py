@@ -39,6 +39,8 @@ def test_the_recap_tells_fights_purchases_and_threads_without_secrets(tale):
 def test_the_briefing_holds_secrets_and_all_that_is_unfinished(tale):
     tale.plays(f"""
         session start
+        briefing => foes.#=0
+        wait 10 turns
         briefing => last_session.session=1 last_session.fights.0.text="{FIGHT}" threads.#=2 requests.#=1
         briefing => hurt.0.text="Health 20 of 24" foes.0.name=Gaff foes.0.last_seen.session=1
         briefing => near_mastery.0='Ada, "Boom": 2 successes to go'
