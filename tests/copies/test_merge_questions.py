@@ -43,6 +43,8 @@ STATEMENTS = [
     ("faserip", "character edit Ada --gear Rope={}", "4", "8", "gear.Rope.number"),
     ("faserip", "character edit Ada --talent Guns,helps={}", "shooting", "edged", "talents.Guns.helps"),
     ("faserip", "character edit Ada --attack Claws=edged,damage={}", "10", "20", "attacks.Claws.damage"),
+    ("faserip", "character edit Ada --attack Claws,area,kind={}", "fire", "cold", "attacks.Claws.kind"),
+    ("faserip", "character edit Ada --talent 'Guns,note={}'", "old, worn", "new", "talents.Guns.note"),
     ("faserip", "character edit Ada --player {}", "Sam", "Jo", "player"),
     ("faserip", "goal Ada {} --price 5", "car", "boat", "goal.what"),
     ("gurps", "character edit Ada --will {}", "12", "14", "attributes.Will"),

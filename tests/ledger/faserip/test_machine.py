@@ -38,9 +38,15 @@ class FaseripMachine(Machine):
         "attack.damage": ("Gd", "30", "Strength"),
         "damage.amount": ("1", "5", "30", "100", "Ex"),
         "drop": ("Glow", "Flight", "Boom", "Alpha", "Shield"),
-        "gear": ("Rope", "Shield=Rm, Lamp"),
+        "gear": ("Rope", "Shield=Rm, Lamp", "Rope,note=old, frayed"),
         **dict.fromkeys(
-            ("character add.attack", "character edit.attack"), ("Jab=blunt", "Zap=energy,damage=Gd")
+            ("character add.attack", "character edit.attack"),
+            (
+                "Jab=blunt",
+                "Zap=energy,damage=Gd",
+                "Boom=force,area,kind=sound",
+                "Gaze,resisted_by=P,damage=5,mental",
+            ),
         ),
         **dict.fromkeys(
             ("character add.talent", "character edit.talent"), ("Guns,tier=2,helps=shooting", "Law")
@@ -88,6 +94,9 @@ class FaseripMachine(Machine):
         "buy Ada gear Van --resources Ty -k ask -d 70; pay Ada; wait 7 days; buy Bo gear Rope --resources Pr",
         "character edit Ada --protection Flight=fire --force-field Ex --note x; damage Ada 9 --kind fire",
         "character edit Vex --armor Gd --note x; attack Ada Vex --as charging -d 60; attack Vex Ada --as charging",
+        "attack Ada Vex,Bo Boom --as force -k ask -d 20; pay Ada -d 99; resist Bo; attack Ada Vex Boom --as edged",
+        "attack Vex party Blast --resisted-by P --damage 9; resist Ada -k ask -d 5; resist Bo; pass Ada",
+        "attack Ada Vex --as blunt --pull yellow -k ask -d 55; soften Ada; attack Vex party Blast --as force --area",
         "initiative Vex; defend Ada dodge; attack Vex Ada --damage 5 -d 80; resist Ada -k 20; fight end",
         "attack Ada Vex --as edged --damage 5 -k ask -d 80; pay Ada --to red; soften Ada; session end",
         "roll Ada A -k ask -d 20; pass Ada; stunt try Ada Boom; advance Ada S --to 11; buy Ada talent Law",
@@ -133,6 +142,7 @@ class FaseripMachine(Machine):
         ),
         *("attack party Vex -d 99", "attack Vex Ada -d 99", "attack Vex,Bo Ada", "attack Ada Vex -k ask"),
         *("attack Ada Vex --as shooting --damage 9 -d 99", "soften Ada", "resist Ada", "resist Bo -k ask"),
+        *("attack Ada Vex,Bo Boom --as energy -k ask", "attack Vex party Blast --resisted-by E --mental"),
         *("initiative Vex --each", "damage party 60 --stun --defer", "defend Bo block", "fight end"),
         *("effect add Ada A --cs 1", "effect end Ada A", "pool join Watch Vex", "advance Ada S --to 11"),
         *(
@@ -194,6 +204,7 @@ class HouseRulesMachine(FaseripMachine):
         "roll Ada A -d 5; use Ada again; roll Ada A -d 5; use Ada push; undo; pay Ada; pass Ada",
         "attack Ada Vex --use focus --use haymaker -d 5; use Ada again -d 50; use Ada flashback; fight end",
         "damage Ada 5; use Ada breather; stunt try Ada Boom --use focus -d 2; use Ada again; hide PRIOR",
+        "attack Ada Vex Boom --as force --use haymaker -d 2; use Ada again -d 99,5; use Ada push; pass Ada",
         "damage Bo 30 --defer; resist Bo --use focus -d 1; use Bo push --pool Watch; pass Bo; heal Bo",
         "award Ada 9 wish --in fate; spend Ada 1 cab --in fate; penalize Ada 1 slip --in fate; wait 8 days",
         "award party 900 dam; spend Ada 50 cab --in experience; correct PRIOR --amount 10; award Ada 30 kite",

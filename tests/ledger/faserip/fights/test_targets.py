@@ -97,3 +97,11 @@ def test_an_older_campaign_strikes_only_the_first(pier, rule, left):
     pier(f"rules set targets.each={rule}")
     pier(f"attack Ada {THUGS} --damage 10 -d 60")
     assert thugs(pier) == left
+
+
+def test_a_journal_tells_a_group_from_its_members(pier, tmp_path):
+    pier("attack Ada Thug --damage 10 -d 60")
+    pier(f"attack Ada {THUGS} --damage 5 -d 60")
+    copy = type(pier)(tmp_path / "copy.karma")
+    copy.text("run -", pier.text("export --format journal"))
+    assert thugs(copy) == thugs(pier) == [13, 23, 23]
