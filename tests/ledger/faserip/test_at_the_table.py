@@ -305,7 +305,7 @@ def test_a_group_with_nobody_in_play_still_has_its_name(evening):
 def test_a_groups_name_is_taken(evening):
     evening.plays(f"""
         character add Thug {THUG} --count 2 --minion
-        character add thug {THUG} => refused group
+        character add thug --no-stats => refused group
         character rename Bo Thug => refused group
         pool create Thug Ada,Bo => refused group
         session end

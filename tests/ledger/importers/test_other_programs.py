@@ -108,9 +108,11 @@ def test_a_dragon_has_a_tier_of_its_own(scion):
 @pytest.mark.parametrize(("tier", "successes"), [(1, 0), (2, 1), (3, 1), (4, 1)])
 def test_an_npc_above_the_first_tier_succeeds_on_7(scion, tmp_path, tier, successes):
     file = bring(scion, changed(tmp_path, "scion-npc.json", lambda it: it["system"].update(tier=tier)))
-    assert scion("roll Titanspawn Athletics+Might --dice 7")["rolls"][0]["successes"] == successes
+    assert scion("roll Titanspawn 1 --dice 7")["rolls"][0]["successes"] == successes
+    assert scion.show("Titanspawn", "pool") == 9
     assert file["sheets"][0]["unread"] == [
-        {"where": "system.pools", "text": "primary 9, secondary 7, desperation 5"}
+        {"where": "system.pools.secondary", "text": "7"},
+        {"where": "system.pools.desperation", "text": "5"},
     ]
 
 
