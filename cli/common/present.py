@@ -8,7 +8,22 @@ from projections.view import View
 def casting(view: View, who: str) -> Holdings:
     """The part of `character edit` that every game has."""
     listing = view.state.roster[who]
-    return {"npc": held(listing.npc, pc=True), "pc": Among(), "player": held(listing.player)}
+    return {
+        "npc": held(listing.npc, pc=True),
+        "pc": Among(),
+        "player": held(listing.player),
+        "about": held(listing.about, about=""),
+        "whereabouts": held(listing.whereabouts, whereabouts=""),
+    }
+
+
+def without_stats(view: View, verb: str, who: str) -> Holdings:
+    """What a form opens on for someone whose sheet cannot be shown. That is nothing, unless they have none."""
+    if view.players or not view.state.is_person(who):
+        return {}
+    if verb == "character edit":
+        return casting(view, who)
+    return PRESENT[verb].of(view, who) if verb in PRESENT else {}
 
 
 def _session(view: View, number: int) -> Holdings:

@@ -104,7 +104,7 @@ class Responder:
         if self.actor.judge and not (name or self.hero):
             return Answer(messages(self._table()))
         buttons = self.conversation.buttons
-        who = buttons.view.find(name or self._own_hero())
+        who = buttons.view.find_shown(name or self._own_hero())
         show = self.catalog.get("show")
         assert isinstance(show, ReportVerb)
         parts = list(self._parts(self.application.read(show, {"name": who}).blocks))

@@ -138,12 +138,12 @@ class Completer:
         if not (self.view and param.refers):
             return ()
         if param.refers == "who":
-            return map(Candidate, _several(self.view, word))
+            return map(Candidate, _several(self.view, word, param.people))
         left, equals, right = param.refers.partition("=")
         if equals and "=" in word:
             lead = word.rpartition("=")[0]
             return (Candidate(f"{lead}={name}") for name in _named(self.view, right, subject))
-        return (Candidate(name + equals) for name in _named(self.view, left, subject))
+        return (Candidate(name + equals) for name in _named(self.view, left, subject, param.people))
 
     def _settings(self, word: str) -> Iterable[str]:
         name, equals, _ = word.partition("=")
@@ -155,20 +155,21 @@ class Completer:
         return (f"{name}={choice}" for choice in choices)
 
 
-def _several(view: View, word: str) -> Iterator[str]:
+def _several(view: View, word: str, people: bool) -> Iterator[str]:
     """The next of several names joined by commas."""
     lead = word[: word.rfind(",") + 1]
     taken = {key(name) for name in lead.split(",")}
-    for name in (*_named(view, CHARACTER, None), *view.resolver.groups(), "party"):
+    for name in (*_named(view, CHARACTER, None, people), *view.resolver.groups(), "party"):
         if key(name) not in taken:
             yield lead + name
 
 
-def _named(view: View, refers: str, subject: str | None) -> Iterable[str]:
+def _named(view: View, refers: str, subject: str | None, people: bool = False) -> Iterable[str]:
     system, roster = view.system, view.state.roster
     if refers in (ANY, *system.sorts):
-        names = view.resolver.names(refers).items()
-        return [name for name, who in names if not (roster[who].minion and roster[who].retired)]
+        names = view.resolver.with_people(people).names(refers).items()
+        offered = ((name, who) for name, who in names if people or view.state.has_sheet(who))
+        return [name for name, who in offered if not (roster[who].minion and roster[who].retired)]
     match refers:
         case "thread":
             return (thread.title for thread in view.state.threads.values())

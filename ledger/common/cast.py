@@ -13,6 +13,8 @@ from ledger.model.state import CHARACTER, State
 from ledger.names import Names
 
 LONGEST_WHEREABOUTS = 200
+# The fields of `character add` and `character edit` that are for anyone.
+NEEDING_NO_STATS = ("name", "about", "whereabouts")
 
 # Either may be empty, which takes it away.
 About = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(str.strip)]
@@ -97,5 +99,5 @@ class CastOptions(Command):
 
     def given_besides(self, *fields: str) -> dict[str, Any]:
         """The options that were given, other than these and those that need no stats."""
-        free = ("name", "about", "whereabouts", *fields)
+        free = (*NEEDING_NO_STATS, *fields)
         return {name: getattr(self, name) for name in self.model_dump(exclude_defaults=True, exclude={*free})}

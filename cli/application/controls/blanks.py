@@ -15,6 +15,7 @@ from ledger.model.counters import COUNTER, counters
 from ledger.model.resolver import ANY
 from ledger.model.state import CHARACTER
 from projections.lens import counter_label
+from projections.sheets import MOST_PEOPLE, latest_people
 from projections.story.requests import waiting_requests
 from projections.view import View
 
@@ -96,5 +97,8 @@ def _named(view: View, param: Param) -> Iterator[tuple[str, str]]:
     sorts = {"who": (CHARACTER,), ANY: view.system.sorts}.get(param.refers, (param.refers,))
     listed = [(who, listing) for who, listing in state.current().items() if listing.sort in sorts]
     yield from ((who, listing.name) for who, listing in sorted(listed, key=lambda it: it[1].npc))
+    if param.people:
+        # Whoever was added long ago is reached from their dossier.
+        yield from ((who, view.name(who)) for who in latest_people(view, MOST_PEOPLE))
     if param.refers == "who":
         yield from ((group, f"Every {group}") for group in view.resolver.groups())

@@ -17,6 +17,8 @@ from cli.verbs.forms import FormField
 from cli.verbs.verb import WRITE_OPTIONS, WriteVerb, write_verb
 from cli.verbs.words import in_words
 from ledger.advice import Suggestion
+from ledger.command import Command
+from ledger.common.cast import NEEDING_NO_STATS
 from ledger.common.founding import Init, SetRules
 from ledger.errors import Refusal
 from ledger.model.counters import COUNTER, counters
@@ -87,9 +89,10 @@ def form(buttons: Buttons, press: Press) -> FormStep:
     command, title = buttons.view.system.commands[press.verb], buttons.title(press.verb)
     hints = buttons.controls.hints(buttons.view, press.verb, press.values)
     unused = buttons.controls.unused(buttons.view, press.verb, press.values)
+    for_people = NEEDING_NO_STATS if press.values.get("no_stats") else ()
     fields = [
         field._replace(
-            usual=field.usual or field.param.name in (*press.blanks, *hints),
+            usual=field.usual or field.param.name in (*press.blanks, *hints, *for_people),
             hint=hints.get(field.param.name, field.hint),
         )
         for field in buttons.fields(press.verb)
@@ -97,6 +100,7 @@ def form(buttons: Buttons, press: Press) -> FormStep:
         and (field.param.required or len(field.param.choices) != 1)
         and (field.param.refers != COUNTER or field.param.required or counters(buttons.view.state))
         and not (field.param.name == "player" and press.values.get("npc"))
+        and not (for_people and _is_of_a_sheet(command, field.param.name))
     ]
     return FormStep(
         title,
@@ -107,6 +111,10 @@ def form(buttons: Buttons, press: Press) -> FormStep:
         press.blanks,
         buttons.actor.must_ask(command, press.values),
     )
+
+
+def _is_of_a_sheet(command: type[Command], field: str) -> bool:
+    return field in command.model_fields and field not in NEEDING_NO_STATS
 
 
 def trail_of(buttons: Buttons, press: Press) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from cli.application.controls.buttons import Buttons
 from cli.application.controls.presses import Press
+from cli.common.present import without_stats
 from cli.verbs.forms import FormField
 from cli.verbs.parts import Part
 from cli.verbs.present import Held, Holdings
@@ -32,8 +33,8 @@ def holdings(buttons: Buttons, press: Press, drawn: int | None) -> Holdings:
     about: list[object] = []
     for name in present.about:
         text = str(press.values[name])
-        if refers[name] == CHARACTER and not view.sees(text := view.resolver.resolve(CHARACTER, text)):
-            return {}
+        if refers[name] == CHARACTER and not view.sees(text := view.cast.resolve(CHARACTER, text)):
+            return without_stats(view, press.verb, text)
         about.append(text if refers[name] else number_in({name: text}, name))
     return present.of(view, *about)
 

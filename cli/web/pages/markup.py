@@ -19,7 +19,7 @@ from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
 from ledger import progress
 from ledger.advice import Suggestion
-from ledger.spans import EntryLink, Figure, Remark, Result, Span, spans_of
+from ledger.spans import CastLink, EntryLink, Figure, Remark, Result, Span, spans_of
 from projections.document import Block, Cell, Facts, Heading, Line, Table, Verbatim, cell
 
 COLORS = ("white", "green", "yellow", "red")
@@ -161,6 +161,8 @@ class Typesetter:
         match span:
             case EntryLink():
                 return self.number(span.number)
+            case CastLink() if address := self.to("dossier", name=span.who):
+                return f'<a href="{escaped(address)}">{escaped(span)}</a>'
             case Remark():
                 return f'<span class="tag {span.kind}">{self._prose(span.words)}</span>'
             case Result() if span.lower() in COLORS:

@@ -50,7 +50,7 @@ def _log(pages: PageRenderer, query: Address) -> Page:
     try:
         upto = number_in(query, "upto")
         if "character" in filters:
-            filters["character"] = view.resolver.find(filters["character"])
+            filters["character"] = view.cast.find(filters["character"])
         chosen = _asked(Log, {**query, **filters}).filters()
         chosen.update({"struck": "all" in query, "last": LOG_PAGE + 1, "upto": upto})
         found = selection(view, **chosen)

@@ -27,7 +27,7 @@ def players_address(judges: View, theirs: View, page: str, query: Address) -> st
     for key in query.keys() & _NAMING:
         who = ""
         with suppress(Refusal):
-            who = judges.then(judges.today).resolver.find(query[key])
+            who = judges.then(judges.today).cast.find(query[key])
         if theirs.sees(who) or (page in ("dossier", "log") and theirs.knows(who)):
             kept[key] = who
         elif page not in _ABOUT_ANYONE:

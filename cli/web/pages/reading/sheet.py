@@ -14,6 +14,7 @@ from ledger.common.career import has_career, lifetime, unit_of
 from ledger.model.state import CHARACTER
 from projections.document import Block, Facts, Heading, Line, Table, cell
 from projections.lens import lens_of
+from projections.sheets import said_of
 from projections.view import View
 from projections.wording.career import counter_facts
 from projections.wording.secrets import secrets_on_sheet
@@ -64,6 +65,7 @@ def sheet_parts(view: View, who: str) -> tuple[str, list[list[Block]]]:
 
 def sheet_panels(pages: PageRenderer, who: str, own_page: bool = False) -> list[Markup]:
     role, (top, *rest) = sheet_parts(pages.view, who)
+    top += [Facts(said)] if (said := said_of(pages.view, who)) else []
     top += counter_facts(pages.view, who)
     top += secrets_on_sheet(pages.view, who)
     return [banner(pages, who, role, top, own_page), *map(pages.typesetter(who).card, rest)]

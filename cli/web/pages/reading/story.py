@@ -1,14 +1,21 @@
 """The campaign's memory: the briefing, threads, the cast and their dossiers, standings, goals and requests."""
 
+from collections.abc import Iterator
+from functools import partial
+from textwrap import shorten
+
 from markupsafe import Markup
 
+from cli.common.sheets import bring_back, retire
+from cli.verbs.controls import Button
 from cli.verbs.reports.story import Standings
 from cli.web.pages.reading.annual import spans
 from cli.web.pages.renderer import Page, PageRenderer, untitled
 from ledger.advice import TO_FILL, suggest
 from ledger.common.career import goal, rate
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, PERSON
 from ledger.names import key
+from ledger.spans import Remark, joined
 from projections.document import Facts, Heading
 from projections.pending import pending_report
 from projections.sheets import role
@@ -18,8 +25,11 @@ from projections.story.requests import requests
 from projections.story.standings import level
 from projections.story.threads import CLOSED, ThreadJson, closings, grouped, threads
 from projections.verdicts import verdicts
+from projections.view import View
+from projections.wording.secrets import secret_identity
 
 CAST_PAGE = 60
+LONGEST_CAPTION = 80
 
 
 def briefing_page(pages: PageRenderer) -> Page:
@@ -55,34 +65,50 @@ def threads_page(pages: PageRenderer, closed: bool) -> Page:
 
 
 def cast_page(pages: PageRenderer, skipped: int = 0) -> Page:
-    """Everyone with a dossier. Those who have left come newest first, a page at a time."""
+    """Everyone with a dossier. Those without stats, and those who have left, come newest first, a page at a time."""
     view, roster = pages.view, pages.view.state.roster
     everyone = cast_of(pages)
     gone = [who for who in reversed(everyone) if roster[who].retired][skipped:]
-    more = pages.to.live and len(gone) > CAST_PAGE
-    here = [] if skipped else [who for who in everyone if not roster[who].retired]
+    people = [who for who in reversed(everyone) if roster[who].sort == PERSON and not roster[who].retired]
+    more = pages.to.live and max(len(gone), len(people := people[skipped:])) > CAST_PAGE
+    here = [] if skipped else [who for who in everyone if not roster[who].is_offstage]
     groups = {
         "Heroes": [who for who in here if not roster[who].npc],
         "Friends and foes": [who for who in here if roster[who].npc],
+        "People and places": people[:CAST_PAGE] if more else people,
         "Retired": gone[:CAST_PAGE] if more else gone,
     }
     body = pages.render(
         "reading/cast",
-        groups={title: [(who, role(view, who)) for who in group] for title, group in groups.items() if group},
+        groups={
+            title: [(who, _caption(view, who)) for who in group] for title, group in groups.items() if group
+        },
+        adding=pages.offer(suggest("character add", name=TO_FILL, no_stats=True).labelled("Add someone")),
         older=pages.to("cast", skip=skipped + CAST_PAGE) if more else "",
         newer=pages.to("cast") if skipped else "",
     )
     return Page("Cast", "sessions", body)
 
 
+def _caption(view: View, who: str) -> str:
+    listing = view.state.roster[who]
+    about = shorten(listing.about or "", LONGEST_CAPTION, placeholder="…") if listing.sort == PERSON else ""
+    return joined(" · ", filter(None, (about or role(view, who), listing.whereabouts, _secret(view, who))))
+
+
+def _secret(view: View, who: str) -> str:
+    return Remark("secret") if secret_identity(view, who) else ""
+
+
 def cast_of(pages: PageRenderer) -> list[str]:
     """The characters whom the reader knows of, less minions."""
-    return [who for who, it in pages.view.state.roster.items() if it.sort == CHARACTER and not it.minion]
+    listings = pages.view.state.roster.items()
+    return [who for who, it in listings if it.sort in (CHARACTER, PERSON) and not it.minion]
 
 
 def dossier_page(pages: PageRenderer, name: str) -> Page:
     view = pages.view
-    who = view.resolver.find(name, CHARACTER)
+    who = view.cast.find(name, CHARACTER)
     report, named = dossier(view, who), view.state.named(who)
     body = pages.render(
         "reading/dossier",
@@ -92,9 +118,27 @@ def dossier_page(pages: PageRenderer, name: str) -> Page:
         adding=pages.offer(
             suggest("note", text=TO_FILL, about=named).labelled("Add a note"),
             suggest("thread open", title=TO_FILL, about=named).labelled("New thread"),
+            *_upkeep(view, who),
         ),
     )
     return Page(f"{view.name(who)}: dossier", "sessions", body)
+
+
+def _upkeep(view: View, who: str) -> Iterator[Button]:
+    """What the Judge does about an NPC, or someone without stats, between fights."""
+    listing, named = view.state.roster[who], view.state.named(who)
+    if view.players or not listing.npc:
+        return
+    edit = partial(suggest, "character edit", name=named)
+    if listing.whereabouts:
+        yield Button(edit(whereabouts="").labelled("Clear whereabouts"))
+    elif listing.sort == CHARACTER:
+        yield Button(edit(whereabouts="jailed").labelled("Jailed"))
+    label = "Edit, or give stats" if listing.sort == PERSON else "Whereabouts…"
+    yield Button(edit(whereabouts=TO_FILL).labelled(label), form=True)
+    if listing.sort == PERSON:
+        yield Button(suggest("character rename", old=named).labelled("Rename"), form=True)
+        yield from bring_back(view, who) or [retire(named)]
 
 
 def standings_page(pages: PageRenderer, asked: Standings) -> Page:
