@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 from ledger import progress
 from ledger.campaign import Campaign, Receipt
@@ -172,6 +172,11 @@ class Row:
         self._origin = f"{mark}.{self.intake.occurrences[mark, who]}"
         self._first = self.intake.batch.origins.find(self._origin, who)
         return self._first is not None
+
+    def known_as(self, origin: str) -> Self:
+        """For a row that has been identified in another way than `is_new`."""
+        self._origin = origin
+        return self
 
     def start_afresh(self) -> None:
         """Treat the row as new, although an entry has its origin."""

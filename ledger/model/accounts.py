@@ -213,10 +213,18 @@ class LossAssessed(Personal):
 
 class NothingGained(Personal):
     kind = "nothing_gained"
-    told = "{who} gains no {unit}: {reason}"
 
     unit: str
     reason: str
+    # The amount of a log's row that is in the books already, or 0 for what is kept although the log lacks it.
+    counted: int | None = None
+
+    def tell(self, names: Names) -> str:
+        if self.counted is None:
+            return f"{names[self.who]} gains no {self.unit}: {self.reason}"
+        if self.counted:
+            return f"The {self.counted:+,} {self.unit} in {names[self.who]}'s log is counted already: {self.reason}"
+        return f"{names[self.who]} keeps what the log no longer has: {self.reason}"
 
 
 class GainStopped(Personal):

@@ -1,24 +1,29 @@
 """Where a player's own log and the ledger disagree."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, TypedDict
 
 from ledger.errors import Refusal
 from ledger.importers import Source
 from ledger.importers.files.source import check_roles
 from ledger.importers.logs.accounts import in_date_order, lines_of, oldest_first, slips
+from ledger.importers.logs.books import OPENING_CAUSES, Posting, postings_in
 from ledger.importers.logs.exported import EXPORT, read_export
 from ledger.importers.logs.headers import HINT, LOG
-from ledger.importers.logs.lines import NO_REASON, LogLine, PlayerLog, read_log
+from ledger.importers.logs.lines import LogLine, PlayerLog, read_log
+from ledger.importers.logs.pairing import Trust, paired
 from ledger.importers.logs.plain import is_plain_log, numbered, read_plain, sections
+from ledger.importers.logs.shared import read_shared, shared_table
 from ledger.importers.own_files import refuse_own_file
-from ledger.names import counted, key
+from ledger.names import counted
 from ledger.spans import EntryLink
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
-from projections.statements import Movement, StatementJson, described, movements
+from projections.statements import StatementJson, described, movements
 from projections.view import View
+
+# What the statement calls each posting, by its entry and reason.
+Words = dict[tuple[int, str], str]
 
 
 class DifferenceJson(TypedDict):
@@ -39,47 +44,28 @@ class ComparedJson(StatementJson):
     warnings: list[str]
 
 
-@dataclass(eq=False)
-class Posting:
-    """What one entry did for one reason. A player may have written down the earned part or the whole."""
-
-    line: Movement
-    earned: int = 0
-    whole: int = 0
-
-
-# What a row and a posting must share, surest first. Players word their reasons freely, so the amount alone may do.
-_MATCH_ON = (
-    ("amount", "reason", "day"),
-    ("amount", "reason", "session"),
-    ("amount", "reason"),
-    ("amount", "session"),
-    ("amount", "day"),
-    ("reason", "day"),
-    ("reason", "session"),
-    ("amount",),
-    ("reason",),
-)
-
-
 def against(
     view: View, statement: Report[StatementJson], source: Source, session: int | None = None
 ) -> Report[ComparedJson]:
     """Adds the differences to a statement. The whole log is matched, whatever span the statement covers."""
     who = view.find(statement.data["name"])
     with source.naming_refusals():
-        log = _log_in(source, view.system.earnings)
+        log = _log_in(source, view, who)
         check_roles([source])
         lines = oldest_first(lines_of(who, log, view.resolver))
     log.warnings += slips(lines)
     rows = [line for line in in_date_order(lines) if line.amount]
-    postings = _postings(view, who, statement.data["unit"])
-    pairs = _paired(rows, postings)
+    unit = statement.data["unit"]
+    postings = postings_in(view.entries(tag=f"who:{who}"), who, view.system, unit)
+    postings = [posting for posting in postings if posting.earned or posting.whole or posting.due]
+    words = {
+        (it["entry"], it["reason"] or it["cause"]): described(view, it) for it in movements(view, who, unit)
+    }
     covered = {line["entry"] for line in statement.data["lines"]}
     differences = [
-        _difference(view, row, posting)
-        for row, posting in _disagreements(rows, postings, pairs)
-        if (posting.line["entry"] in covered if posting else row and session in (None, row.session))
+        _difference(row, posting, words)
+        for row, posting in _disagreements(rows, postings)
+        if (posting.entry in covered if posting else row and session in (None, row.session))
     ]
     data: ComparedJson = {
         **statement.data,
@@ -93,13 +79,16 @@ def against(
     return Report(data, Lazy(_page, data, log))
 
 
-def _log_in(source: Source, earnings: str) -> PlayerLog:
+def _log_in(source: Source, view: View, who: str) -> PlayerLog:
+    earnings = view.system.earnings
     refuse_own_file(source, reads_export=True)
     if table := source.table(EXPORT):
         export = read_export(table, source.options.date_format)
         return PlayerLog([row.line for row in export.rows if row.account == earnings], export.bad)
     if table := source.table(LOG):
         return read_log(table, source.options)
+    if table := shared_table(source):
+        return read_shared(table, replace(source.options, character=who), view.resolver)
     if len(headed := sections(source.text)) == 1:
         return read_plain(headed[0].lines, source.options.date_format)
     if not headed and is_plain_log(source.text):
@@ -107,69 +96,35 @@ def _log_in(source: Source, earnings: str) -> PlayerLog:
     raise Refusal("It is not a log that can be compared.", HINT)
 
 
-def _postings(view: View, who: str, unit: str) -> list[Posting]:
-    earnings = view.system.earnings
-    found: dict[Hashable, Posting] = {}
-    for line in reversed(list(movements(view, who, unit))):
-        posting = found.setdefault((line["entry"], line["cause"], line["reason"]), Posting(line))
-        posting.whole += line["amount"]
-        if line["account"] == earnings or unit != view.system.accounts[earnings]:
-            posting.earned += line["amount"]
-    return list(found.values())
-
-
-def _paired(rows: list[LogLine], postings: list[Posting]) -> dict[int, Posting]:
-    """The posting for each row that has one, by the row's index."""
-    pairs: dict[int, Posting] = {}
-    taken: set[Posting] = set()
-    # Those that a log need not show, such as luck, are matched last.
-    postings = sorted(postings, key=lambda posting: not posting.earned)
-    for fields in _MATCH_ON:
-        waiting: dict[Hashable, deque[Posting]] = defaultdict(deque)
-        for posting in (left for left in postings if left not in taken):
-            line = posting.line
-            for amount in {posting.earned, posting.whole} - {0}:
-                reason = line["reason"] or line["cause"]
-                waiting[_match_key(fields, amount, reason, line["day"], line["session"])].append(posting)
-        for index, row in enumerate(rows):
-            if index in pairs or not (
-                match := _match_key(fields, row.amount, row.reason, row.day, row.session)
-            ):
-                continue
-            queue = waiting[match]
-            while queue and queue[0] in taken:
-                queue.popleft()
-            if queue:
-                pairs[index] = queue.popleft()
-                taken.add(pairs[index])
-    return pairs
-
-
-def _match_key(fields: tuple[str, ...], amount: int, reason: str, day: str, session: int | None) -> Hashable:
-    known = {"amount": amount, "reason": key(reason.removeprefix(NO_REASON)), "day": day, "session": session}
-    values = tuple(known[name] for name in fields)
-    return None if "" in values or None in values else values
-
-
 def _disagreements(
-    rows: list[LogLine], postings: list[Posting], pairs: dict[int, Posting]
+    rows: list[LogLine], postings: list[Posting]
 ) -> Iterator[tuple[LogLine | None, Posting | None]]:
+    pairs = paired(rows, postings, Trust.SLIGHT)
+    shown = {pair.posting for pair in pairs.values()}
     for index, row in enumerate(rows):
-        posting = pairs.get(index)
-        if not posting or row.amount not in (posting.earned, posting.whole):
+        posting = pairs[index].posting if index in pairs else None
+        if posting and row.amount == posting.corrected:
+            shown.update(posting.corrections)
+        elif not posting or row.amount not in (posting.earned, posting.whole, posting.due):
             yield row, posting
-    taken = set(pairs.values())
-    yield from ((None, posting) for posting in postings if posting.earned and posting not in taken)
+    for posting in postings:
+        if posting.corrected == 0 and posting not in shown:
+            shown.update((posting, *posting.corrections))
+    # A log that has taken the place of an opening balance leaves nothing of it.
+    has_opening = bool(sum(posting.earned for posting in postings if posting.cause in OPENING_CAUSES))
+    for posting in postings:
+        if posting.earned and posting not in shown and (has_opening or posting.cause not in OPENING_CAUSES):
+            yield None, posting
 
 
-def _difference(view: View, row: LogLine | None, posting: Posting | None) -> DifferenceJson:
+def _difference(row: LogLine | None, posting: Posting | None, words: Words) -> DifferenceJson:
     return {
         "kind": "amount" if row and posting else "only-in-log" if row else "only-in-ledger",
         "row": row.row if row else None,
-        "entry": posting.line["entry"] if posting else None,
-        "reason": row.reason if row else described(view, posting.line) if posting else "",
+        "entry": posting.entry if posting else None,
+        "reason": row.reason if row else words[posting.entry, posting.told.reason] if posting else "",
         "log": row.amount if row else None,
-        "ledger": (posting.earned or posting.whole) if posting else None,
+        "ledger": (posting.amount if row else posting.earned) if posting else None,
     }
 
 

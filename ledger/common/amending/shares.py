@@ -74,7 +74,7 @@ def _is_plain_loss(event: Transfer, system: GameModel[Any]) -> bool:
 def _awards_and_losses(entry: Entry, system: GameModel[Any]) -> Iterator[CorrectedShare]:
     assessed = entry.events_of(LossAssessed)
     for index, event in enumerate(entry.events):
-        if isinstance(event, NothingGained):
+        if isinstance(event, NothingGained) and event.counted is None:
             yield CorrectedShare(who=event.who, was=0, counter=system.counter_in(event.unit))
         elif isinstance(event, GainStopped):
             yield CorrectedShare(who=event.who, was=event.amount, counter=event.counter, exhausted=True)

@@ -17,8 +17,11 @@ def _with_unit(*words: str) -> tuple[str, ...]:
     return tuple(form.format(word) for word in words for form in forms)
 
 
+AMOUNTS = ("amount", "gained", "spent", "lost")
+
+
 def _is_log(roles: Collection[str]) -> bool:
-    return len(roles) > 1 and any(role in roles for role in ("amount", "gained", "spent", "lost"))
+    return len(roles) > 1 and any(role in roles for role in AMOUNTS)
 
 
 LOG = Layout(
@@ -26,7 +29,7 @@ LOG = Layout(
         "date": ("realdate", "date", "sessiondate", "dateplayed", "datetime", "timestamp", "datesession", "when"),
         "session": ("session", "sessionno", "sessionnumber", "sessionnum", "sess", "issue", "episode"),
         "character": ("character", "charactername", "hero", "heroname", "pc", "char", "who", "name"),
-        "reason": ("reason", "description", "desc", "event", "what", "why", "for", "deed", "action",
+        "reason": ("reason", "description", "desc", "event", "what", "whathappened", "why", "for", "deed", "action",
                    "activity", "details", "detail", "item", "notes", "note", "comment", "comments", "memo"),
         "account": ("account",),
         "type": ("eventtype", "type", "category", "kind"),

@@ -1,6 +1,7 @@
 """A player's own log of gains and spending, as a spreadsheet or Foundry keeps it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -11,10 +12,11 @@ from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
 from ledger.importers.files.tables import FileTable, TableRow, heading, is_total
+from ledger.importers.logs.wording import NO_REASON, is_banking, is_loss
 from ledger.importers.report import Finding
 from ledger.names import counted, key
 
-NO_REASON = "no reason given"
+KINDS = ("gained", "spent", "lost", "banked")
 _SESSION = re.compile(
     r"(?:session|sess\.?|game|issue|episode|ep\.?|s)? ?#?(\d{1,4})(?:[.,]0+)?(?:(?::| -) .*)?"
 )
@@ -23,10 +25,10 @@ _MAYBE_TOTAL = re.compile(
     r"totals?\b|\b(?:sum|balance|(?:current|closing|final|remaining) karma)\b", re.IGNORECASE
 )
 _OPENS = re.compile(r"\b(open|start|initial|forward|carried)", re.IGNORECASE)
-_NOTHING = ("", "-", "\u2013", "\u2014")
+NOTHING = ("", "-", "\u2013", "\u2014")
 _OTHER_ACCOUNTS = ("luck", "advancement", "bank", "banked", "fund", "pool")
 _LOSSES = ("lost", "loss", "penalty")
-_DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", *_LOSSES)
+_DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "bank", "banked", *_LOSSES)
 
 
 class LogLine(NamedTuple):
@@ -41,6 +43,26 @@ class LogLine(NamedTuple):
     note: str = ""
     # The number of its row or line in the file.
     row: int | None = None
+    banked: bool = False
+    # The digest of its `content` as the file has it, whatever a person has changed since.
+    mark: str = ""
+
+    @property
+    def kind(self) -> str:
+        return "gained" if self.amount >= 0 else "lost" if self.lost else "banked" if self.banked else "spent"
+
+    def as_kind(self, kind: str) -> "LogLine":
+        amount = abs(self.amount) if kind == "gained" else -abs(self.amount)
+        return self._replace(amount=amount, lost=kind == "lost", banked=kind == "banked")
+
+    def by_its_words(self, may_be_lost: bool = True, may_be_banked: bool = True) -> "LogLine":
+        """What takes Karma away is spending, unless its reason or note says that it is banking or a loss."""
+        if self.kind != "spent":
+            return self
+        said = (self.reason, *self.note.split("; "))
+        if may_be_banked and any(map(is_banking, said)):
+            return self.as_kind("banked")
+        return self.as_kind("lost") if may_be_lost and any(map(is_loss, said)) else self
 
     @property
     def day(self) -> str:
@@ -68,8 +90,9 @@ def checked_amount(value: object) -> int:
     return amount
 
 
-def read_log(table: FileTable, options: Options) -> PlayerLog:
-    return _Reader(table, options).log
+def read_log(table: FileTable, options: Options, all_rows: Sequence[TableRow] = ()) -> PlayerLog:
+    """`all_rows` show the order of day and month, if the table has only some of the file's."""
+    return _Reader(table, options, all_rows or table.rows).log
 
 
 def unread_parts(table: FileTable) -> list[Finding]:
@@ -84,13 +107,13 @@ def unread_parts(table: FileTable) -> list[Finding]:
 
 
 class _Reader:
-    def __init__(self, table: FileTable, options: Options) -> None:
+    def __init__(self, table: FileTable, options: Options, all_rows: Sequence[TableRow]) -> None:
         self.table = table
         self._settle_columns(options)
         for row in table.rows:
             self._rejoin(row.cells)
         self.log = PlayerLog(unread=unread_parts(table))
-        written = (cell for row in table.rows for cell in row.every("date", "session"))
+        written = (cell for row in all_rows for cell in row.every("date", "session"))
         self.order = dates.column_order(written, options.date_format)
         self.unsigned = all((number_in(row.cell("amount")) or 0) >= 0 for row in table.rows)
         for row in table.rows:
@@ -181,7 +204,7 @@ class _Reader:
         found, kind = [], row.cell("type").lower()
         for role in ("amount", "gained", "spent", "lost"):
             debit = role in ("spent", "lost") or (role == "amount" and self.unsigned and kind in _DEBITS)
-            for amount in (checked_amount(cell) for cell in row.every(role) if cell not in _NOTHING):
+            for amount in (checked_amount(cell) for cell in row.every(role) if cell not in NOTHING):
                 found.append((-abs(amount) if debit else amount, role == "lost" or kind in _LOSSES))
         return [movement for movement in found if movement[0]] or found[:1]
 
@@ -204,13 +227,16 @@ class _Reader:
         character, note = row.cell("character"), "; ".join(more)
         line = LogLine(row.where, 0, reason, character, moment, session, note=note, row=row.number)
         lines = [line._replace(amount=amount, lost=lost and amount < 0) for amount, lost in amounts]
+        # A log that tells losses from spending by a column or a type is taken at its word.
+        sorts_itself = "lost" in row.columns or row.cell("type").lower() in _DEBITS
+        lines = [line.by_its_words(may_be_lost=not sorts_itself) for line in lines]
         return [*lines[:-1], lines[-1]._replace(balance=balance)]
 
     def _when(self, row: TableRow) -> tuple[datetime | None, int | None]:
         """Either column may hold either a date or a session."""
         moment = session = None
         for role in ("date", "session"):
-            if (cell := row.cell(role)) in _NOTHING:
+            if (cell := row.cell(role)) in NOTHING:
                 continue
             if role == "date" and dates.readings(cell):
                 moment = dates.moment(cell, self.order)

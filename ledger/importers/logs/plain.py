@@ -9,7 +9,8 @@ from ledger.importers import limits
 from ledger.importers.files import dates
 from ledger.importers.files.cells import number_in, plain, quoted
 from ledger.importers.files.tables import is_total
-from ledger.importers.logs.lines import NO_REASON, LogLine, PlayerLog, checked_amount
+from ledger.importers.logs.lines import LogLine, PlayerLog, checked_amount
+from ledger.importers.logs.wording import NO_REASON
 from ledger.importers.report import Finding
 
 LONGEST_LINE = 2_000
@@ -35,7 +36,9 @@ _AMOUNT_FIRST = re.compile(
 _AMOUNT_LAST = re.compile(
     rf"(?:(?P<reason>.*?):? )?(?P<amount>\(?(?:{_SIGNED}|{_NUMBER})\)?)(?:{_UNIT})?\.?", re.IGNORECASE
 )
-_DEBIT = re.compile(r"\b(?:(?P<lost>lost|loss|penalty)|spent|spend|paid|used|bought|cost)\b", re.IGNORECASE)
+_DEBIT = re.compile(
+    r"\b(?:(?P<lost>lost|loss|penalty)|spent|spend|paid|used|bought|cost|banked)\b", re.IGNORECASE
+)
 _VERB_FIRST = re.compile(
     rf"(?P<verb>spent|paid|lost|used|gained|earned) (?P<amount>{_NUMBER})(?:{_UNIT})? (?P<reason>(?:on|for|to) .+)",
     re.IGNORECASE,
@@ -128,7 +131,7 @@ class _Reader:
             stated = _STATED.fullmatch(text)
             blank = LogLine(where, 0, "", "", self.moment, self.session, row=number)
             items = _items(blank, stated["items"] if stated else text)
-            self.log.lines += items
+            self.log.lines += [item.by_its_words() for item in items]
             self.running += (added := sum(it.amount for it in items))
             self._check(where, number_in(stated["total"]) if stated else None, added)
         elif text:
@@ -197,4 +200,4 @@ def _item(line: LogLine, found: re.Match[str], said: str) -> LogLine:
 
 def _pays(said: str) -> bool:
     """Whether its first word can only mean a cost. "Used his wits 10" is a gain."""
-    return said.lower().startswith(("spent", "spend", "paid", "bought", "penalty"))
+    return said.lower().startswith(("spent", "spend", "paid", "bought", "penalty", "banked"))

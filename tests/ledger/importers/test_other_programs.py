@@ -45,19 +45,19 @@ def test_the_older_systems_karma_is_its_pool(classic):
 def test_an_award_undone_in_foundry_is_named_with_the_entry_to_strike(classic):
     bring(classic, "msh-u1.json")
     said = classic.text(f"import '{SAMPLES / 'msh-u2.json'}'")
-    assert 'holds 50 more than Foundry: entry 4, +50 for "Beat Gaff"' in said
-    assert "`revert 4`" in said
-    classic("revert 4")
+    assert 'worth +50: entry 6, +50 for "Beat Gaff"' in said
+    assert "`revert 6`" in said
+    classic("revert 6")
     assert bring(classic, "msh-u2.json")["warnings"] == []
     assert classic.show("Undone", "karma.earned") == 100
 
 
-def test_striking_a_lost_row_ends_at_foundrys_karma_when_rows_were_added_too(classic, tmp_path):
+def test_a_row_that_replaces_another_is_asked_about_and_ends_at_foundrys_karma(classic, tmp_path):
     bring(classic, "msh-u1.json")
     award = {"amount": 20, "description": "Caught Gaff"}
     later = changed(tmp_path, "msh-u2.json", lambda it: it["system"]["karma"]["history"].append(award))
-    assert "holds 50 more than Foundry" in warnings(bring(classic, later))
-    classic("revert 4")
+    classic.refused(f"import '{later}'", because='+50 for "Beat Gaff"')
+    bring(classic, later, "--answer new --answer drop")
     assert bring(classic, later)["added"] == 0
     assert classic.show("Undone", "karma.earned") == 120
 
@@ -66,7 +66,7 @@ def test_a_history_cleared_in_foundry_changes_no_karma(classic, tmp_path):
     bring(classic, "old-hero.json")
     cleared = changed(tmp_path, "old-hero.json", lambda it: it["system"]["karmaTracking"].update(history={}))
     said = classic.text(f"import '{cleared}'")
-    assert "holds the same as Foundry" in said
+    assert "Nothing is new" in said
     assert "revert" not in said
     assert classic.show("Old Volt", "karma.earned") == 450
 

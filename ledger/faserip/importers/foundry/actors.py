@@ -80,7 +80,7 @@ class _Actor:
         who, added = bring_sheet(self.row, sheet, "character", name, "Foundry actor")
         if added and self.paths is CURRENT and karma and not any(line.amount for line in lines):
             self.row.warn(f"its Karma is taken as {karma:,}, but with no history Foundry offers 0 to spend")
-        bring_karma(self.row, who, added, lines, karma, fund)
+        bring_karma(self.row, who, lines, karma, fund)
         bring_stunts(self.row, who, members(dig(self.data, self.paths.stunts)), items_of(self.actor, "power"))
         if added and (condition := self._condition()):
             self.row.execute(Condition.of({"who": (who,), "condition": condition}))

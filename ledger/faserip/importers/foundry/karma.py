@@ -1,22 +1,31 @@
 """A Foundry actor's Karma: its history as it stands, and whatever makes that end at the sheet's figures."""
 
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 from ledger.errors import Refusal
-from ledger.faserip.importers.logs.karma_logs import deepest_dip, new_lines, post, warn_of_starting_karma
-from ledger.faserip.importers.logs.lost_rows import MATCHING, OPENING, lost_rows, report_lost
-from ledger.faserip.karma.advancement import Bank
-from ledger.faserip.karma.backfill import Backfill
+from ledger.faserip.importers.logs.openings import covered
+from ledger.faserip.importers.logs.posting import (
+    BANK,
+    MADE_UP,
+    MATCHING,
+    OPENING,
+    Settlement,
+    ask_of_lacking,
+    lacking,
+    origin_of,
+    to_add,
+)
+from ledger.faserip.karma.backfill import CAUSE
 from ledger.importers import Row
 from ledger.importers.files import dates
 from ledger.importers.files.cells import plain
 from ledger.importers.files.documents import dig
 from ledger.importers.logs.accounts import in_date_order, oldest_first
-from ledger.importers.logs.lines import NO_REASON, LogLine, checked_amount
-from ledger.importers.postings import postings
-from ledger.log.history import History
-from ledger.model.accounts import owner
+from ledger.importers.logs.lines import LogLine, checked_amount
+from ledger.importers.logs.reconciling import Verdict, reconciled
+from ledger.importers.logs.wording import NO_REASON
 
 
 def read_history(actor: Row, rows: list[Any]) -> list[LogLine]:
@@ -36,7 +45,9 @@ def read_history(actor: Row, rows: list[Any]) -> list[LogLine]:
             if game_date := plain(dig(row, "gameDate")):
                 more.append(f"game date {game_date}")
             amount, moment = checked_amount(dig(row, "amount")), _moment(cell, stamp, order or "dmy")
-            lines.append(LogLine(where, amount, reason, moment=moment, note="; ".join(more)))
+            line = LogLine(where, amount, reason, moment=moment, note="; ".join(more))
+            # Foundry keeps the fund apart from the history.
+            lines.append(line.by_its_words(may_be_banked=False))
         except Refusal as refusal:
             actor.intake.reject(refusal.summary, where)
     return in_date_order(oldest_first(lines))
@@ -58,39 +69,38 @@ def _moment(cell: str, stamp: datetime | None, order: str) -> datetime | None:
     return dates.moment(cell, order)
 
 
-def bring_karma(actor: Row, who: str, added: bool, lines: list[LogLine], karma: int, fund: int) -> None:
-    """Only what imports gave is compared with Foundry, so whatever was played here since is kept."""
-    intake = actor.intake
-    given, banked = (0, 0) if added else _imported(intake.batch.draft.history(), who)
-    pending, balancing = new_lines(intake, who, lines), Row(intake, actor.where)
-    surplus = given + sum(line.amount for _, line in pending) - karma - max(fund, banked)
-    lost = [] if added else lost_rows(intake, who, lines)
-    report_lost(intake, who, lost, surplus, "Foundry")
-    older_export = lost and not pending and fund <= banked
-    if older_export or not balancing.is_new("Foundry Karma", karma, fund, len(lines), who=who):
-        post(intake, who, pending)
-        return
-    if not (added or given or banked):
-        warn_of_starting_karma(intake, who)
-    if fund < banked:
+def bring_karma(actor: Row, who: str, lines: list[LogLine], karma: int, fund: int) -> None:
+    """Only the history and what imports gave are compared with Foundry, so whatever else was played here is kept."""
+    books = reconciled(actor.intake, {who: lines})[0]
+    # A row that an import made up counts even if it was struck, or it would be made up again.
+    imported = [it for it in books.postings if it.log and (not it.struck_by or it.told.reason in MADE_UP)]
+    banked = -sum(posting.amount for posting in imported if posting.banks)
+    unmatched = [it for it in set(imported) & set(books.unmatched) if it.cause == CAUSE and not it.banks]
+    gap = karma + max(fund, banked) - sum(line.amount for line in lines) - sum(it.amount for it in unmatched)
+    # Without a gap, Foundry has only cleared its history.
+    lost = lacking(books) if gap else []
+    new, fate = to_add(books), ask_of_lacking(books, lost)
+    origin = origin_of("Foundry Karma", karma, fund, len(lines))
+    came_before = any(origin.partition(".")[0] in posting.marks for posting in imported)
+    # The gap that lost rows leave is settled with them. Posted as well, it would count twice.
+    if came_before or any(posting.told.reason not in MADE_UP for posting in unmatched):
+        gap = 0
+    elif fund < banked:
         actor.warn(
             f"the advancement fund fell to {fund:,} in Foundry: edit the character's banked Karma to match"
         )
-    # A gap that lost rows leave is for the Judge to strike. Posted as well, it would count twice.
-    gap = 0 if lost else -surplus
-    opening = max(0 if given or banked else gap, deepest_dip(pending, intake.state.balance(who, "earned")))
-    if opening:
-        balancing.execute(Backfill.of({"name": who, "amount": opening, "reason": OPENING}))
-    post(intake, who, pending)
-    if gap != opening:
-        balancing.execute(Backfill.of({"name": who, "amount": gap - opening, "reason": MATCHING}))
-    if fund > banked:
-        balancing.execute(Bank.of({"name": who, "amount": fund - banked, "imported": True}))
+    opening = Settlement(books, new, lost, fate).deepest_dip()
+    if not any(posting.cause == CAUSE or posting.banks for posting in imported):
+        # The history takes the place of any opening balance, which then cannot pay for its first rows.
+        opening = max(opening, gap, -min(accumulate(line.amount for line in lines), default=0))
 
+    def own(amount: int, reason: str) -> list[Verdict]:
+        return (
+            [Verdict("", LogLine(actor.where, amount, reason, banked=reason == BANK), origin)]
+            if amount
+            else []
+        )
 
-def _imported(past: History, who: str) -> tuple[int, int]:
-    """The Karma that imports have given a character, and the part of it that they banked."""
-    imported = (entry for entry in past.entries(tag=f"who:{who}") if entry.imported_row)
-    posted = postings(entry for entry in imported if entry.verb in (Backfill.verb, Bank.verb))
-    karma = sum(amount for account, amount in posted if owner(account) == who)
-    return karma, sum(amount for account, amount in posted if account == f"{who}:advancement")
+    new = [*own(opening, OPENING), *new, *own(gap - opening, MATCHING), *own(min(0, banked - fund), BANK)]
+    taken = covered(books, [verdict.line for verdict in new], None, complete=True)
+    Settlement(books, new, lost, fate).post(taken)

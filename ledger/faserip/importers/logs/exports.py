@@ -6,20 +6,22 @@ from ledger.advice import advise, retry
 from ledger.errors import Refusal
 from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.editing import EditCharacter
-from ledger.faserip.importers.logs.karma_logs import backfill
-from ledger.faserip.importers.logs.lost_rows import OPENING, lost_rows, recognise_merged_rows, report_lost
+from ledger.faserip.importers.logs.openings import Covered
+from ledger.faserip.importers.logs.posting import Settlement, ask_of_lacking, backfill, lacking, to_add
 from ledger.faserip.karma.advancement import Bank
 from ledger.importers import Finding, Format, Intake, Row, Source
+from ledger.importers.logs.books import OPENING_CAUSES
 from ledger.importers.logs.exported import EXPORT, Exported, read_export
 from ledger.importers.logs.lines import LogLine
+from ledger.importers.logs.reconciling import books_of, reconciled
 from ledger.importers.own_files import EXPORT_WHOLE
-from ledger.importers.postings import opened_with
-from ledger.model.accounts import Transfer
+from ledger.model.accounts import LOGGED, Transfer
 from ledger.model.state import CHARACTER
 from ledger.names import key
 
 EARNED, BANKED, LUCK = "earned", "advancement", "luck"
 _LOSSES = ("penalty", "defeat", "deed")
+_SECRET = "it is secret, and would be shown to the players"
 
 
 def read(source: Source, intake: Intake) -> None:
@@ -58,28 +60,25 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
     if not (who := intake.resolver.exactly(name, CHARACTER)):
         stranger = Finding(where, f"{name} is not a character here, and it holds no sheets or pools")
         return [stranger] if moves else []
-    left = []
-    recognise_merged_rows(intake, who)
     # An export that a filter has cut down says nothing about the balances.
     whole = any(row.verb == AddCharacter.verb for row in rows)
+    later = [row for row in moves if row.cause not in OPENING_CAUSES and row.account != LUCK]
+    unknown = (row for row in later if row.account not in (EARNED, BANKED))
+    left = [Finding(row.line.where, f'there is no account "{row.account}"') for row in unknown]
     if whole:
-        _open_alike(Row(intake, where), who, [row for row in moves if row.verb == AddCharacter.verb])
-    for row in moves:
-        if row.verb == AddCharacter.verb or row.account == LUCK:
-            continue
-        if row.account not in (EARNED, BANKED):
-            left.append(Finding(row.line.where, f'there is no account "{row.account}"'))
-        elif _is_entry_here(intake, who, row):
-            intake.report.known += 1
-        elif row.secret and not intake.state.roster[who].npc:
-            left.append(Finding(row.line.where, "it is secret, and would be shown to the players"))
-        else:
-            _post(intake, who, row)
+        _open_alike(Row(intake, where), who, [row for row in moves if row.cause in OPENING_CAUSES])
+    deposits = {row.entry for row in later if _is_deposit(row)}
+    earned = [row._replace(line=_sorted(row, deposits)) for row in later if row.account == EARNED]
+    left += _bring_earned(intake, who, earned, whole)
+    if intake.is_held_up:
+        return left
+    for row in later:
+        # The earned side of the same transfer brings what was banked.
+        if row.account == BANKED and not _is_deposit(row):
+            left += _bring_banked(intake, who, row)
     if not whole:
         luck = (row.line for row in moves if row.account == LUCK)
         return left + [Finding(line.where, "luck cannot be imported") for line in luck]
-    lost = lost_rows(intake, who, [row.line for row in moves if row.account == EARNED])
-    report_lost(intake, who, lost, sum(row.amount for row in lost), "the export")
     for account in (EARNED, BANKED, LUCK):
         total = sum(row.line.amount for row in moves if row.account == account)
         if (held := intake.state.balance(who, account)) != total:
@@ -93,17 +92,44 @@ def _bring(intake: Intake, rows: list[Exported]) -> list[Finding]:
 
 def _open_alike(row: Row, who: str, opening: list[Exported]) -> None:
     """The character has an opening balance here too, so only the difference is posted."""
-    draft = row.intake.batch.draft
-    gaps = Counter({account: opened_with(draft, who, account) for account in (EARNED, BANKED)})
+    gaps: Counter[str] = Counter()
+    for posting in books_of(row.intake, who):
+        if posting.cause in OPENING_CAUSES and not posting.struck_by:
+            gaps[posting.account] -= posting.whole
     for exported in opening:
-        gaps[exported.account] -= exported.line.amount
-    if not (gaps[EARNED] or gaps[BANKED]) or not row.is_new("exported opening", who=who):
-        return
-    with row.intake.row(row.where):
-        if gaps[EARNED]:
-            row.execute(backfill(who, LogLine(row.where, -gaps[EARNED], OPENING)))
-        if gaps[BANKED]:
-            _change_banked(row, who, -gaps[BANKED], OPENING)
+        gaps[exported.account] += exported.line.amount
+    if (gaps[EARNED] or gaps[BANKED]) and row.is_new("exported opening", who=who):
+        with row.intake.row(row.where):
+            for account in filter(gaps.get, (EARNED, BANKED)):
+                line = LogLine(row.where, gaps[account], "as the export has it", banked=account == BANKED)
+                row.execute(backfill(who, line, opening=True))
+
+
+def _bring_earned(intake: Intake, who: str, rows: list[Exported], whole: bool) -> list[Finding]:
+    books = reconciled(intake, {who: [row.line for row in rows]}, by_day=False)[0]
+    secret = {row.line.where for row in rows if _would_show(intake, who, row)}
+    new = to_add(books)
+    lost = [posting for posting in lacking(books) if whole and posting.log in books.logs]
+    public = [verdict for verdict in new if verdict.line.where not in secret]
+    Settlement(books, public, lost, ask_of_lacking(books, lost)).post(Covered())
+    return [Finding(verdict.line.where, _SECRET) for verdict in new if verdict.line.where in secret]
+
+
+def _is_deposit(row: Exported) -> bool:
+    return row.account == BANKED and row.cause in (Bank.verb, LOGGED)
+
+
+def _sorted(row: Exported, deposits: set[int]) -> LogLine:
+    """Its line, as a gain, a loss, a deposit or spending."""
+    if row.line.amount < 0 and row.entry in deposits and row.cause in (Bank.verb, LOGGED):
+        return row.line.as_kind("banked")
+    if row.line.amount < 0 and row.cause in _LOSSES:
+        return row.line.as_kind("lost")
+    return row.line.by_its_words(may_be_banked=False) if row.cause == LOGGED else row.line
+
+
+def _would_show(intake: Intake, who: str, row: Exported) -> bool:
+    return row.secret and not intake.state.roster[who].npc
 
 
 def _is_entry_here(intake: Intake, who: str, row: Exported) -> bool:
@@ -120,27 +146,21 @@ def _is_entry_here(intake: Intake, who: str, row: Exported) -> bool:
     )
 
 
-def _post(intake: Intake, who: str, exported: Exported) -> None:
-    line, banking = exported.line, exported.cause == Bank.verb
-    if banking and exported.account == BANKED:
-        return  # The other side of the same transfer brings it.
-    with intake.row(line.where) as row:
-        # Known as a log's row is, since a player's own log may repeat it.
-        kind = "karma" if exported.account == EARNED else "banked Karma"
-        if not row.is_new(kind, *line.content, who=who):
-            return
-        if banking:
-            row.execute(Bank.of({"name": who, "amount": -line.amount, "imported": True}), line.note)
-        elif exported.account == EARNED:
-            lost = line.amount < 0 and exported.cause in _LOSSES
-            row.execute(backfill(who, line._replace(lost=lost)), line.note)
-        else:
-            _change_banked(row, who, line.amount, line.reason)
-
-
-def _change_banked(row: Row, who: str, amount: int, reason: str) -> None:
-    banked = row.intake.state.balance(who, BANKED) + amount
-    row.execute(EditCharacter.of({"name": who, "banked": banked}), f"from an export: {reason}")
+def _bring_banked(intake: Intake, who: str, exported: Exported) -> list[Finding]:
+    """What was paid from the fund, which no log has."""
+    line = exported.line
+    if _is_entry_here(intake, who, exported):
+        intake.report.known += 1
+    elif _would_show(intake, who, exported):
+        return [Finding(line.where, _SECRET)]
+    else:
+        with intake.row(line.where) as row:
+            if row.is_new("banked Karma", *line.content, who=who):
+                banked = intake.state.balance(who, BANKED) + line.amount
+                row.execute(
+                    EditCharacter.of({"name": who, "banked": banked}), f"from an export: {line.reason}"
+                )
+    return []
 
 
 OWN_EXPORT = Format(

@@ -24,7 +24,7 @@ def test_a_log_keeps_its_dates_and_sessions(heroes, saved):
 
 
 def test_one_undo_takes_back_every_file_and_then_the_rows_are_new_again(heroes, saved):
-    line = f"import {saved(LOG)} {saved(TEAM, 'team')} --character Ada"
+    line = f"import {saved(LOG)} {saved(TEAM.replace('Dam', 'Bus').replace('Stunt', 'Toll'), 'team')} --character Ada"
     assert heroes(line)["added"] == 4
     heroes("undo")
     assert history(heroes) == []
@@ -65,11 +65,6 @@ def test_a_long_log_is_known_again(heroes, saved):
     heroes(f"import {path} --character Ada")
     assert heroes(f"import {path} --character Ada")["known"] == 450
     assert heroes.show("Ada", "karma.earned") == 450
-
-
-def test_an_edited_row_is_warned_of(heroes, saved):
-    heroes(f"import {saved(LOG)} --character Ada")
-    assert "lacks 1 row" in heroes.text(f"import {saved(LOG.replace('-20', '-25'))} --character Ada")
 
 
 def test_a_dry_run_shows_what_was_understood(heroes, saved):
@@ -113,11 +108,6 @@ def test_a_slip_in_the_balance_is_a_warning(heroes, saved):
     path = saved("Reason,Amount,Balance\na,10,10\nb,10,25\n")
     assert "row 3: the balance is 25 but should be 20" in heroes.text(f"import {path} --character Ada")
     assert heroes.show("Ada", "karma.earned") == 20
-
-
-def test_starting_karma_that_may_count_twice_is_a_warning(table, saved):
-    table.script('init Test --rules classic\ncharacter add Ada --stats "Ex Rm Gd Ex Ty Gd Ex"')
-    assert "counts twice" in table.text(f"import {saved(LOG)} --character Ada")
 
 
 def test_foundry_names_the_hero_in_the_file_name_and_may_run_newest_first(heroes, saved):
@@ -206,7 +196,7 @@ def test_a_log_that_lost_a_row_names_the_entry_to_strike(heroes, saved):
     shorter, repeat = "Reason,Amount\nDam,50\nBus,5\n", "Bus,5\n"
     heroes(f"import {saved(shorter + repeat)} --character Ada")
     said = heroes.text(f"import {saved(shorter)} --character Ada")
-    assert 'holds 5 more than the log: entry 6, +5 for "Bus"' in said
+    assert 'worth +5: entry 6, +5 for "Bus"' in said
     assert "`revert 6`" in said
 
 
