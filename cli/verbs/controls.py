@@ -176,6 +176,10 @@ class Controls(Generic[S]):
         """The fight, if there is one."""
         return None
 
+    def notes(self, view: View[S], who: str) -> Sequence[Cell]:
+        """What the card of someone who is in no fight adds to its usual figures."""
+        return ()
+
     def readings(self, view: View[S], entry: Entry) -> Iterable[Reading]:
         """The rolls of an entry that `view` has shown."""
         return ()

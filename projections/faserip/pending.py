@@ -1,4 +1,4 @@
-"""What can wait in FASERIP: an open roll, a due check, someone dying, a group's attack, and drafted awards.
+"""What can wait in FASERIP: an open roll, a due check, someone dying or held, a group's attack, and drafted awards.
 
 Every write loads this, so the rules behind each are imported only when it waits.
 """
@@ -11,7 +11,7 @@ from ledger.advice import Advice, Named, Question, Suggestion, advise, suggest
 from ledger.faserip.conditions import turns_left, ways_to_help, ways_to_survive
 from ledger.faserip.fight_state import Unfinished
 from ledger.faserip.prices import quoted, share_of
-from ledger.faserip.state import DEAD, DYING, Faserip, OpenRoll
+from ledger.faserip.state import ATTACKS, DEAD, DYING, Faserip, OpenRoll, effect_title
 from ledger.model.story import Draft
 from ledger.names import counted, listed
 from projections.document import Cell
@@ -115,7 +115,7 @@ def unfinished_attacks(view: View[Faserip]) -> Iterator[Pending]:
     for rest in state.fight.unfinished if state.fight else ():
         from ledger.faserip.fights.targets import target_among
 
-        able = (who for who in rest.attackers if state.is_up(who))
+        able = (who for who in rest.attackers if state.can_act(who, ATTACKS))
         left = [who for who in able if not state.roster[who].retired]
         if left and rest.at == state.clock and target_among(state, rest.terms.target):
             text = f"{listed(map(state.name_of, left))} {'has' if len(left) == 1 else 'have'} yet to attack"
@@ -137,6 +137,18 @@ def _go_on(view: View[Faserip], rest: Unfinished, left: list[str]) -> Suggestion
         fields["pool"] = state.named(rest.terms.pool)
     fields |= for_its_audience(view, view.history.entry(rest.entry))
     return suggest("attack", **fields).labelled("Go on with the attack")
+
+
+def held(view: View[Faserip]) -> Iterator[Pending]:
+    state = view.state
+    for who in state.in_play():
+        hero = state.heroes[who]
+        if holds := [
+            effect_title(it.label, it.by, "", state.name_of) for it in hero.effects.values() if it.by
+        ]:
+            escape = suggest("escape", name=state.named(who)).labelled("Escape")
+            advice = advise(f"{state.name_of(who)} is {listed(holds)}", escape)
+            yield Pending(who, advice, offered=not (hero.open_roll or hero.due))
 
 
 def _victory(view: View[Faserip], draft: Draft) -> Advice:
@@ -178,5 +190,6 @@ PENDING: dict[Finder, Urgency] = {
     due_checks: Urgency.HOLDS,
     dying: Urgency.URGENT,
     unfinished_attacks: Urgency.URGENT,
+    held: Urgency.OPEN,
     partial(drafts, {"victory": _victory, "defeat": _defeat}): Urgency.DRAFT,
 }

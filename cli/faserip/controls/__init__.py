@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from cli.common import foes
-from cli.faserip.controls import attacks, characters, fights, rewards
+from cli.faserip.controls import attacks, characters, effects, fights, rewards
 from cli.faserip.controls.parts import PARTS
 from cli.faserip.controls.present import PRESENT
 from cli.verbs.controls import (
@@ -26,9 +26,10 @@ from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.feats import is_barred
 from ledger.faserip.rolls.results import RollResult
 from ledger.faserip.state import RESOURCES, Faserip
-from projections.document import Block
+from projections.document import Block, Cell
 from projections.faserip.advancement import advancement
 from projections.faserip.character_sheet import next_step
+from projections.faserip.fights.report import conditions
 from projections.faserip.mastery import mastery
 from projections.lens import sheet_json
 from projections.view import View
@@ -61,6 +62,8 @@ class FaseripControls(Controls[Faserip]):
                 return attacks.means(view.state, who)
             case "attack", "form":
                 return attacks.forms(view.state, given)
+            case "defend", "attacker" if "name" in given:
+                return effects.whom_to_evade(view.state, given["name"])
             case "character add", "count":
                 return fights.how_many()
             case "advance", "trait":
@@ -99,6 +102,9 @@ class FaseripControls(Controls[Faserip]):
     def lineup(self, view: View[Faserip]) -> Lineup | None:
         return fights.lineup(view)
 
+    def notes(self, view: View[Faserip], who: str) -> Sequence[Cell]:
+        return [Cell(text) for text in conditions(view.state, who)]
+
     def readings(self, view: View[Faserip], entry: Entry) -> Iterator[Reading]:
         for roll in entry.events_of(RollResult):
             lowest = [max(1, face) for face in view.state.ladder.named(roll.column).lowest]
@@ -116,6 +122,7 @@ class FaseripControls(Controls[Faserip]):
 
     def next_steps(self, view: View[Faserip], entry: Entry) -> Iterator[Button]:
         yield from fights.after_foes_arrive(view, entry)
+        yield from effects.rest_of_the_wait(entry)
         yield from characters.next_steps(view.state, entry)
 
     def session_awards(self, view: View[Faserip], who: str) -> Sequence[Button]:

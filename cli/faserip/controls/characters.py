@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from cli.common.sheets import audiences, retire
 from cli.faserip.controls import attacks
+from cli.faserip.controls.effects import close_combat, effects, wrestling
+from cli.faserip.controls.fights import coming_and_going
 from cli.verbs.controls import Button, Group, Menu, Opens, Option
 from cli.verbs.parts import choices_of
 from ledger.advice import TO_FILL, Suggestion, retry, suggest
@@ -41,14 +43,18 @@ def sheet_menu(view: View[Faserip], who: str) -> Menu:
     upkeep = Group("Karma and Health", list(_upkeep(state, who)))
     if hero.status != "conscious":
         cures = [Button(cure) for cure in remedy(state, who).suggestions]
-        return Menu(view.name(who), [Group(hero.status.capitalize(), cures), upkeep])
+        return Menu(view.name(who), [Group(hero.status.capitalize(), cures), upkeep, effects(state, who)])
+    holds, rest = wrestling(state, who), [upkeep, effects(state, who)]
+    if state.barring(who):
+        return Menu(view.name(who), [holds, *rest], list(_roll_options(state, who)), rolls=True)
     rolls = Group("Roll", [_roll(state, who, trait) for trait in rollable(hero)])
     fighting = Group("Fight", list(_fighting(view, who)))
     groups = [
+        holds,
         *((fighting, rolls) if state.fight else (rolls, fighting)),
         Group("Try a stunt", list(_stunts(state, who))),
         Group("Attack with a stunt", list(attacks.with_stunts(state, who))),
-        upkeep,
+        *rest,
     ]
     return Menu(view.name(who), groups, list(_roll_options(state, who)), rolls=True)
 
@@ -206,6 +212,8 @@ def _fighting(view: View[Faserip], who: str) -> Iterator[Button]:
     yield from attacks.on_sheet(view, who)
     for how in ("dodge", "block"):
         yield Button(suggest("defend", name=named, how=how).labelled(how.capitalize()))
+    yield from close_combat(view.state, who)
+    yield from coming_and_going(view.state, who)
 
 
 def _stunts(state: Faserip, who: str, only: str | None = None) -> Iterator[Button]:

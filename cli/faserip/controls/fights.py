@@ -5,9 +5,11 @@ from itertools import groupby
 
 from cli.common import foes
 from cli.verbs.controls import Button, Group, Lineup, Menu, Opens, Option, Place
-from ledger.advice import TO_FILL, retry, suggest
+from ledger.advice import TO_FILL, Suggestion, retry, suggest
 from ledger.common.characters import CharacterJoined, CharacterReturned
+from ledger.common.groups import members_in_play
 from ledger.entry import Entry
+from ledger.faserip.fight_state import FOES, HEROES
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from projections.document import Cell
@@ -65,13 +67,13 @@ def foes_menu(view: View[Faserip]) -> Menu:
         for choice, them in zip(choices, waiting, strict=True)
         if state.roster[them[0]].minion or them is waiting[-1]
     ]
-    begin = [Button(suggest("initiative").labelled("Roll initiative"))] if choices else []
+    begin = [Button(way) for way in _ways_in(state)] if choices else []
     return foes.menu(
         view,
         "Add foes" if state.fight else "Begin a fight",
-        _stock(view),
+        [*_reinforcements(view), *_stock(view)],
         Group("", begin),
-        [Option("Against", choices, several=True, picked=picked)],
+        [Option("Against", choices, several=True, picked=picked), *_terms_of_initiative(view)],
     )
 
 
@@ -86,9 +88,50 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
         minions = (who for who in view.in_play() if state.roster[who].minion and who not in fighters)
         fighters += [who for who in minions if state.is_up(who)]
     against = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
-    begin = suggest("initiative", foes=tuple(map(state.named, fighters)))
-    yield Button(begin.labelled("Roll initiative"), f"against {against}")
-    yield Button(Opens(foes.MENU, label="More foes"))
+    for way in _ways_in(state):
+        yield Button(way.filled(foes=tuple(map(state.named, fighters))), f"against {against}")
+    yield Button(Opens(foes.MENU, label="More foes" if state.fight else "More foes, or fewer heroes"))
+
+
+def _ways_in(state: Faserip) -> Iterator[Suggestion]:
+    if state.fight and state.fight.first:
+        yield suggest("initiative", join=True).labelled("Join the fight")
+    yield suggest("initiative").labelled("Roll initiative")
+
+
+def _terms_of_initiative(view: View[Faserip]) -> Iterator[Option]:
+    state, initiative = view.state, suggest("initiative")
+    if not (state.fight and state.fight.first):
+        party = map(state.named, view.resolver.party())
+        elsewhere = [initiative.filled(without=(hero,)).labelled(f"Without {hero.name}") for hero in party]
+        yield Option("Who is elsewhere", elsewhere, several=True)
+    bonuses = [
+        initiative.filled(bonus=(f"{side}={amount}",)).labelled(f"{side.capitalize()} +{amount}")
+        for side in (HEROES, FOES)
+        for amount in (1, 2, 3)
+    ]
+    yield Option("Bonus to initiative", bonuses, several=True, rare=True)
+    yield Option("Initiative", [initiative.filled(each=True).labelled("A roll for each")], rare=True)
+
+
+def coming_and_going(state: Faserip, who: str) -> Iterator[Button]:
+    """Into or out of a fight whose order stands."""
+    if not (state.fight and state.fight.first):
+        return
+    named, keep = (state.named(who),), suggest("initiative", join=True)
+    if who in state.fight.sides:
+        yield Button(keep.filled(without=named).labelled("Leave the fight"))
+        return
+    if state.roster[who].npc:
+        yield Button(keep.filled(foes=named).labelled("Join the foes"))
+    yield Button(keep.filled(ally=named).labelled("Join the heroes"))
+
+
+def _reinforcements(view: View[Faserip]) -> Iterator[Button]:
+    """Fresh members for each group of foes that is in play, however its earlier ones have fared."""
+    for group, members in view.resolver.groups().items():
+        if view.state.roster[members[0]].npc and members_in_play(view.state, group):
+            yield Button(suggest("character add", name=group, count=TO_FILL).labelled(group), "more of them")
 
 
 def _stock(view: View[Faserip]) -> Iterator[Button]:

@@ -1,6 +1,7 @@
 """A sheet's abilities, powers, attacks, talents and gear, as names to give and ranks to pick."""
 
 from cli.verbs.parts import Part, Parts, choices_of
+from ledger.faserip.fight_state import INITIATIVE
 from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.ranks import BEYOND
 from ledger.faserip.state import ABILITIES, Faserip
@@ -80,7 +81,13 @@ def _talent(view: View[Faserip], who: str | None) -> list[Part]:
         Part(
             "Tier", ",tier={}", choices_of(range(1, view.state.number("buy.talent_tiers") + 1)), cleared="1"
         ),
-        Part("Always helps", ",helps={}", [*helped, ("none", "Nothing")], "A power…", cleared="none"),
+        Part(
+            "Always helps",
+            ",helps={}",
+            [*helped, (INITIATIVE, "Initiative"), ("none", "Nothing")],
+            "A power…",
+            cleared="none",
+        ),
         *_note(view),
     ]
 

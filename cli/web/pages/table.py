@@ -40,19 +40,20 @@ def table_page(pages: PageRenderer) -> Page:
     fighting = {place.who for _, places in runs for place in places}
     rest = [who for who in view.in_play() if who not in fighting]
     hero = buttons.actor.hero if buttons else None
-    own_place = next((it for _, places in runs for it in places if it.who == hero), Place(hero or ""))
+    idle = {who: Place(who, pages.controls.notes(view, who)) for who in rest}
+    own_place = next((it for _, places in runs for it in places if it.who == hero), idle.get(hero or ""))
     body = pages.render(
         "table/front",
         session=session_json(view),
         clock=game_time(view.state),
         hero=hero,
-        own_card=_card(pages, own_place, "own") if hero else "",
+        own_card=_card(pages, own_place or Place(hero), "own") if hero else "",
         own_menu=pages.part("own menu", _own_menu) if hero else "",
         own_more=other_keys(buttons, hero) if buttons and hero else [],
         lineup=lineup,
         runs=[(title, [_card(pages, place) for place in places]) for title, places in runs],
-        party=[_card(pages, Place(who)) for who in rest if who != hero and not view.state.roster[who].npc],
-        others=[_card(pages, Place(who)) for who in rest if view.state.roster[who].npc],
+        party=[_card(pages, idle[who]) for who in rest if who != hero and not view.state.roster[who].npc],
+        others=[_card(pages, idle[who]) for who in rest if view.state.roster[who].npc],
         empty=not view.player_characters(),
         fight_keys=buttons.keys(lineup.buttons) if buttons and lineup else [],
         table_keys=pages.part("table keys", _table_keys) if buttons and not hero else "",

@@ -58,7 +58,7 @@ def fight(view: View[Faserip]) -> Report[FightJson]:
 
 def _fighter(view: View[Faserip], now: Fight, who: str) -> FighterJson:
     hero, seen = view.state.heroes[who], view.sees(who)
-    conditions = list(_conditions(view.state, who))
+    under = list(conditions(view.state, who))
     return {
         "name": view.name(who),
         "side": now.sides[who],
@@ -68,11 +68,11 @@ def _fighter(view: View[Faserip], now: Fight, who: str) -> FighterJson:
         "health": hero.body.points if seen else None,
         "max_health": hero.maximum() if seen else None,
         "due": hero.due.result if seen and hero.due else None,
-        "conditions": conditions if seen or conditions else None,
+        "conditions": under if seen or under else None,
     }
 
 
-def _conditions(state: Faserip, who: str) -> Iterator[str]:
+def conditions(state: Faserip, who: str) -> Iterator[str]:
     if defense := state.defense_of(who):
         yield f"dodging {defense.columns:+} CS" if defense.form == DODGING else f"blocking {defense.armor}"
     for effect in state.heroes[who].effects.values():
