@@ -126,7 +126,7 @@ def _items(cell: str) -> Any:
     value = literal(cell)
     if not isinstance(value, dict) and not all(isinstance(it, str | dict) for it in value):
         raise Refusal(f"{quoted(cell)} is not a list of names")
-    return sorted(value) if isinstance(value, set) else value
+    return value
 
 
 ROSTER = Format("Roster", recognises, read, "A roster needs the headers Name, F, A, S, E, R, I and P.")

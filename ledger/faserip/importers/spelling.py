@@ -15,7 +15,7 @@ _RANK_WITHIN = 200
 _NAME = r"(?P<name>(?:shift|sh|class|cl|c|s)[ _-]?(?:\d+(?:,000)?|[xyz]|zero)\b|[a-z]+)\.?"
 _NUMBER = r"(?P<number>\d+(?:[,.]\d+)*)"
 _NAME_FIRST = re.compile(
-    rf"{_NAME}(?:\s*(?P<open>[(\[])?\s*[:/-]?\s*{_NUMBER}(?![\w%]|\.\d)\s*(?(open)[)\]]))?"
+    rf"{_NAME}(?:\s*(?P<open>[(\[])?\s*(?:[:/]|(?<!\s)-|-(?=\s))?\s*{_NUMBER}(?![\w%]|\.\d)\s*(?(open)[)\]]))?"
 )
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}(?:\s*(?P<open>[(\[])?[/-]?\s*{_NAME}\s*(?(open)[)\]]))?")
 # The lowest rolls for green, yellow and red, which the ledger works out itself.
@@ -30,16 +30,11 @@ _MATERIAL = re.compile(
     r"(?i:(?:rank |strength )?(?:materials?|mat\.|m\.s\.|ms\b)(?: strength)?)"
     rf"|(?i:material(?: strength)?(?: is| of|:)?) (?:{_RANK}|In|\d+)\b(?: ?\(\d+\))?"
 )
-# After "In", the first show that it is Incredible, and the second that it begins a sentence.
+# Only these show that a word such as "In" before them is a rank.
 _AFTER_A_RANK = re.compile(
-    r"(?:\w+ )?(?:rank|intens|protect|force|energy|edge|blunt|damage|strength|speed|range|resist|control|level|"
+    r"(?!(?:an?|the|his|her|its|their) )(?:\w+ )?"
+    r"(?:rank|intens|protect|force|energy|edge|blunt|damage|strength|speed|range|resist|control|level|"
     r"armou?r|ability|power|shooting|stun|flight|heat|cold|fire)|vs\b|against\b"
-)
-_AFTER_A_PREPOSITION = re.compile(
-    r"(?:an?|the|every|each|any|all|some|most|his|her|its|their|th[ie]se?|that|which|one|two|three|\d+|addition|"
-    r"order|case|combat|battle|melee|water|air|space|dark\w*|sun\w*|day\w*|moon\w*|times?|general|effect|fact|"
-    r"progress|development|training|use|emergenc\w+|contact|close|direct|other|either|both)\b"
-    r"|[^.;]*\b(?:he|she|it|they|only|can|may|is|has|form|mode)\b"
 )
 _SENTENCE = re.compile(
     r"\b(?:he|she|they|him|his|her|their|its|is|are|was|were|has|have|had|can|may|will|must|does|"
@@ -60,8 +55,6 @@ class RankReading(NamedTuple):
     rest: str = ""
     # Whether a name gave the rank. A bare number may count anything.
     named: bool = False
-    # Whether it is an "In" that might also begin a sentence.
-    unsure: bool = False
 
 
 def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | None:
@@ -95,7 +88,7 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | Non
 def named_rank_in(ladder: Ladder, text: str) -> RankReading | None:
     """The rank that prose begins with, if a name gives it beyond doubt."""
     reading = rank_in(ladder, without_materials(text), prose=True)
-    return reading if reading and reading.named and not reading.unsure else None
+    return reading if reading and reading.named else None
 
 
 def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | None:
@@ -104,14 +97,11 @@ def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | 
         return None
     if not reading.rest[:1].isalnum() or text[len(name) :].startswith("."):
         return reading
-    if name == "in":
-        if text.startswith("in") or _AFTER_A_PREPOSITION.match(reading.rest.partition(" ")[0]):
-            return None
-        if text.startswith("IN") or _AFTER_A_RANK.match(reading.rest):
-            return None if re.match(r"\w+ (?:form|mode)\b|\w+,? (?:he|she|only)\b", reading.rest) else reading
-        return None if _AFTER_A_PREPOSITION.match(reading.rest) else reading._replace(unsure=True)
-    if name in ("go", "re", "x", "y", "z"):
-        return reading if _AFTER_A_RANK.match(reading.rest) else None
+    if name in ("in", "go", "re", "x", "y", "z"):
+        is_rank = _AFTER_A_RANK.match(reading.rest) or text.startswith("IN")
+        return (
+            reading if is_rank and not re.match(r"in|\w+ \w+,? (?:form|mode|he|she|only)\b", text) else None
+        )
     return None if name in ("good", "poor") and re.match(r"(?:at|for|with)\b", reading.rest) else reading
 
 

@@ -10,7 +10,9 @@ from ledger.errors import Refusal
 from ledger.importers import limits
 from ledger.importers.files.cells import quoted
 
-_JSON = re.compile(r'\s*(?:\{\s*(?:["}]|$)|\[\s*[\[{\]])')
+_JSON = re.compile(r"""\s*(?:\{\s*(?:["}]|$)|\[\s*(?!\{\s*')[\[{\]])""")
+# It may follow comments, or a name and `=`.
+_PYTHON = re.compile(r"\s*(?:#.*\n\s*)*+(?:\w+ *= *)?(?=(?:\[\s*)?\{\s*['\"])")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -52,7 +54,7 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def literal(cell: str) -> Any:
-    """The list or dict that a cell spells as Python would."""
+    """The list or dict that a cell spells as Python would. Tuples and sets become lists."""
     if len(cell) > limits.LONGEST_LITERAL:
         raise Refusal(f"a list is longer than the limit of {limits.LONGEST_LITERAL:,} characters")
     try:
@@ -60,8 +62,23 @@ def literal(cell: str) -> Any:
             value = ast.literal_eval(cell)
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, OverflowError):
         raise Refusal(f"{quoted(cell)} is not a plain list or dict") from None
-    _check_depth([value])
+    _check_depth([value := _as_json(value)])
     return value
+
+
+def python_documents(text: str) -> list[Any]:
+    """The dicts, or lists of them, that a text spells as Python prints them."""
+    if not (start := _PYTHON.match(text)):
+        return []
+    pieces = re.split(r"(?<=\})\s*\n(?=\{)", text[start.end() :], maxsplit=limits.MOST_NAMES)
+    return [literal(piece.strip()) for piece in pieces]
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_json(inner) for name, inner in value.items()}
+    items = sorted(value, key=str) if isinstance(value, set) else value
+    return list(map(_as_json, items)) if isinstance(items, list | tuple) else value
 
 
 def dig(value: Any, path: str) -> Any:

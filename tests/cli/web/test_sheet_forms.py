@@ -84,7 +84,7 @@ def test_the_form_holds_what_was_understood_and_the_source_marks_the_rest(judge)
     assert (inputs["f.power.0.0"], inputs["f.power.0.1"]) == ("Flight", "Remarkable")
     assert (inputs["f.talent.0.0"], inputs["f.talent.0.1"]) == ("Guns", "2")
     assert "Hunch" in judge.marked() and not any("Flight" in text for text in judge.marked())
-    assert "Nothing is stored yet" in shown and "<b>tea" not in judge.page.text
+    assert "Guessed the name" in shown and "<b>tea" not in judge.page.text
 
 
 @pytest.mark.parametrize(

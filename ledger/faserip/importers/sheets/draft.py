@@ -61,6 +61,8 @@ class Draft(IncomingSheet):
     details: dict[tuple[str, str], dict[str, Rating]] = field(default_factory=dict)
     # Under "armor" and "force_field".
     protection: dict[str, Rating] = field(default_factory=dict)
+    # The kinds of damage that each power or item of gear stops.
+    protects: dict[str, list[str]] = field(default_factory=dict)
     # Fields of `character add` that only a new character takes.
     opening: dict[str, Rating] = field(default_factory=dict)
     # The lists that the file gives, and those of them that were not read in full.
@@ -98,6 +100,7 @@ class Draft(IncomingSheet):
             "Attacks": {name: self._shown("attacks", name, form) for name, form in self.attacks.items()},
             "Stunts": {name: stunt.power for name, stunt in self.stunts.items()},
             "Protection": {_spaced(kind): self.number_of(rating) for kind, rating in self.protection.items()},
+            "Protects against": {name: ", ".join(sorted(kinds)) for name, kinds in self.protects.items()},
             OPENING: {_OPENING_LABELS.get(name, name): value for name, value in self.opening.items()},
             "Description": {"About": plain(self.about)} if self.about else {},
         }
@@ -119,11 +122,13 @@ class Draft(IncomingSheet):
             quirks=list(hero.quirks),
             tags=list(hero.tags),
             gear={name: number if same(name, ranked_gear) else None for name, number in hero.gear.items()},
-            attacks={name: attack.form for name, attack in hero.attacks.items()},
+            attacks={name: attack.form or "none" for name, attack in hero.attacks.items()},
             stunts={name: DraftStunt(stunt.power) for name, stunt in hero.stunts.items()},
             protection={"armor": hero.rated(hero.armor), "force_field": hero.rated(hero.force_field)},
+            protects={name: list(kinds) for name, kinds in hero.protections.items()},
         )
         for kind, name, details in _details_of(hero):
+            details["note"] = hero.note(kind.removesuffix("s"), name)
             here.details[kind, key(name)] = {label: details[label] for label in self._details(kind, name)}
         return here.sections()
 
@@ -165,6 +170,7 @@ class Draft(IncomingSheet):
             "tag": self.tags,
             "gear": [self._typed("gear", name, number) for name, number in self.gear.items()],
             "attack": [self._typed("attacks", name, form) for name, form in self.attacks.items()],
+            "protection": [f"{name}={','.join(kinds)}" for name, kinds in self.protects.items()],
             **{kind: str(rating) for kind, rating in self.protection.items()},
             **{name: text for name, text in texts.items() if text},
         }
@@ -199,7 +205,8 @@ def _details_of(hero: Hero) -> Iterator[tuple[str, str, dict[str, Rating]]]:
     for name, talent in hero.talents.items():
         yield "talents", name, {"tier": talent.tier, "helps": talent.helps}
     for name, attack in hero.attacks.items():
-        yield "attacks", name, {"damage": hero.damage_of(name) or 0, "trait": attack.trait}
+        parts = {part: "yes" if value is True else value or "" for part, value in vars(attack).items()}
+        yield "attacks", name, parts | {"damage": hero.damage_of(name) or 0}
 
 
 def _spaced(kind: str) -> str:

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from ledger.faserip.characters.items import ATTACK_PARTS
 from ledger.faserip.forms import ability_for
 from ledger.faserip.importers.sheets.draft import DraftStunt
-from ledger.faserip.importers.sheets.labels import LISTS
 from ledger.faserip.importers.sheets.sheet import Sheet
-from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
+from ledger.faserip.importers.sheets.values import Record, as_record, is_blank, is_true, written
 from ledger.faserip.importers.spelling import (
     is_name,
     is_nothing,
@@ -31,9 +31,10 @@ _STYLES = re.compile(
     r"(Martial Arts?):? \(?([A-E](?:(?:, and |, ?| and | ?& ?|/)[A-E]\b(?! (?!and )\w|[.'-]\w))+)\)?"
 )
 # As in "Resistance to Fire, Heat and Cold: Am".
-_NAME_WITH_COMMAS = re.compile(r"[^:(,]{1,40} (?:to|vs\.?|of|from|against) [^:(\d]{1,60}:")
-_QUALIFIED = re.compile(r"[^:]+: [A-Z][\w'/-]*(?:,? [A-Z][\w'/-]*){0,2}")
-_ITEM_KEYS = {section: (*NAME_KEYS, section.removesuffix("s"), "item", "powername") for section in LISTS}
+_NAME_WITH_COMMAS = re.compile(r"[^:(,]{1,40} (?:to|vs\.?|of|from|against) [^:(\d]{1,60}:[^:]*")
+_QUALIFIED = re.compile(r"[^:]+: [A-Z][\w'./-]*(?:,? (?:[A-Z][\w'./-]*|of|the|de|van|von)){0,4}")
+# They only hold a list's items.
+_WRAPPERS = ("list", "items", "entries", "selected", "values")
 _DETAIL_KEYS = {"powers": ("cost",), "talents": ("tier", "helps")}
 _PROSE_KEYS = ("description", "desc", "notes", "note", "details", "text", "effect", "summary")
 
@@ -48,16 +49,23 @@ class FeatureReader:
     def take(self, section: str, value: Any, where: str) -> None:
         """A list, a map by name, one record, or text."""
         self.sheet.stated.add(section)
-        if isinstance(value, list | tuple):
+        record = Record(fields := as_record(value))
+        if isinstance(value, list) and not fields:
             for item in value:
                 self.take(section, item, where)
-        elif not isinstance(value, dict):
+        elif not isinstance(value, dict | list):
             for line in value.splitlines() if isinstance(value, str) else [value]:
                 self._text(section, plain(line), where)
-        elif name := (record := Record(value)).take(*_ITEM_KEYS[section]):
-            self._record(section, name, record, where, written(value))
+        elif name := record.take_name(section.removesuffix("s"), "item"):
+            self._record(section, name, record, where, written(fields))
+        elif record.is_one_item:
+            self.sheet.leave(written(fields), where, section)
+        elif lists := [name for name, items in fields.items() if _holds_items(name, items)]:
+            self.take(section, [fields[name] for name in lists], where)
+            if rest := written({name: it for name, it in fields.items() if name not in lists}):
+                self.sheet.leave_field(section.capitalize(), rest, where, section)
         else:
-            for name, item in value.items():
+            for name, item in fields.items():
                 self._entry(section, plain(name), item, where)
 
     def finish(self) -> None:
@@ -91,7 +99,7 @@ class FeatureReader:
         text = f"{name}: {written(value)}".removesuffix(": ")
         if isinstance(value, dict):
             self._record(section, name, Record(value), where, text)
-        elif value is False or isinstance(value, list | tuple | set) or plain(value).lower() == "false":
+        elif value is False or isinstance(value, list) or plain(value).lower() == "false":
             self.sheet.leave(text, where, section)
         elif section == "powers":
             self.sheet.read_power(name, plain(value), where)
@@ -119,6 +127,9 @@ class FeatureReader:
         for label in _DETAIL_KEYS.get(section, ()) if name else ():
             if value := record.take(label):
                 self._stated_detail(section, name, label, value, where)
+        # Only from our JSON: the printed sheet's column of notes also holds the state of play.
+        if sheet.is_our_own and "note" in record.rest():
+            self._detail(section, name, note=record.take("note"))
         self._account_for(name, record, where)
 
     def _account_for(self, name: str, record: Record, where: str) -> None:
@@ -149,7 +160,7 @@ class FeatureReader:
     def _items(self, section: str, text: str) -> list[str]:
         """Text may be a list, or one item whose description has commas."""
         text = _STYLES.sub(_each_style, text)
-        if section == "powers" and text.count(":") == 1 and _NAME_WITH_COMMAS.match(text):
+        if section == "powers" and _NAME_WITH_COMMAS.fullmatch(text):
             return [text]
         items: list[str] = []
         described = False
@@ -241,10 +252,17 @@ class FeatureReader:
 
     def _attack(self, name: str, record: Record) -> bool:
         sheet = self.sheet
-        form = same(record.take("form", "type"), sheet.campaign.family("attacks"))
-        damage, trait = record.take("damage").removeprefix("by form"), record.take("trait")
+        words = record.take("form", "type").split(", ")
+        form = same(words[0], sheet.campaign.family("attacks"))
+        parts = _attack_parts(words[bool(form) :], record) if sheet.is_our_own else {}
+        form = form or ("none" if "resisted_by" in parts else "")
+        damage, trait = re.sub("^(?:by form|none)", "", record.take("damage")), record.take("trait")
         # Our own sheet shows what is rolled even when the form decides it.
-        if (rolls := record.take("rolls")) and form and rolls != ability_for(sheet.campaign, form):
+        if (
+            (rolls := record.take("rolls")) not in ("", "no roll")
+            and form
+            and rolls != ability_for(sheet.campaign, form)
+        ):
             trait = rolls
         rating, rolled = self.rating(damage), same(trait, self._ranked())
         unknown = (damage and rating is None) or (trait and not rolled)
@@ -257,7 +275,23 @@ class FeatureReader:
             self._detail("attacks", name, damage=namesake if namesake and follows else rating)
         if rolled:
             self._detail("attacks", name, trait=rolled)
+        self._detail("attacks", name, **parts)
         return True
+
+
+def _attack_parts(qualities: list[str], record: Record) -> dict[str, Rating]:
+    """The unusual parts of an attack on our own sheet, from its words or its keys."""
+    parts = {part: record.take(part.replace("_", "")) for part in ATTACK_PARTS[2:]}
+    for quality in filter(None, qualities):
+        found = re.fullmatch(r"(material|mental|area|resisted by)(?: (\w+))?", quality)
+        parts |= {found[1].replace(" ", "_"): found[2] or "True"} if found else {"kind": quality}
+    return {
+        part: "yes" if text == "True" else number_in(text) or text for part, text in parts.items() if text
+    }
+
+
+def _holds_items(label: object, value: Any) -> bool:
+    return isinstance(value, list) and (key(plain(label)) in _WRAPPERS or any(map(as_record, value)))
 
 
 def _each_style(found: re.Match[str]) -> str:

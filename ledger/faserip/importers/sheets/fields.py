@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, get_args
 from ledger.faserip.characters.options import Ethos
 from ledger.faserip.importers.sheets import balances
 from ledger.faserip.importers.sheets.features import FeatureReader
-from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, role_of
+from ledger.faserip.importers.sheets.labels import ABILITIES, LISTS, list_told_of, role_of
 from ledger.faserip.importers.sheets.sheet import Sheet
-from ledger.faserip.importers.sheets.values import NAME_KEYS, Record, is_blank, is_true, written
-from ledger.faserip.importers.spelling import is_name, is_nothing, rank_in
+from ledger.faserip.importers.sheets.values import Record, as_record, is_blank, is_true, name_in, written
+from ledger.faserip.importers.spelling import is_name, is_nothing, named_rank_in, rank_in
 from ledger.faserip.state import MENTAL, PHYSICAL
 from ledger.importers import Finding
 from ledger.importers.files.cells import number_in, plain
+from ledger.importers.files.documents import dig, members
 from ledger.importers.files.tables import heading
 
 ETHOSES = get_args(Ethos)
@@ -57,7 +58,7 @@ class FieldReader:
 
     def take(self, label: str, value: Any, where: str, role: str = "") -> None:
         """`role` is for a caller who knows better than the label."""
-        role = role or role_of(label)
+        role = role or (isinstance(value, dict | list) and list_told_of(label)) or role_of(label)
         if role in LISTS:
             self.features.take(role, value, where)
         elif is_blank(value) or role == "harmless" or (self.sheet.is_our_own and heading(label) in _DERIVED):
@@ -70,20 +71,25 @@ class FieldReader:
             self._group(value, where)
         elif heading(label) in ("negativehealth", "mentalhealth", "status"):
             self._tracks.append(_Stated(label, written(value), where))
+        elif self.sheet.is_our_own and (label == "protections" or ", against " in label):
+            self._protections(label, value)
         elif role in ("", "group"):
             self.sheet.leave_field(label, written(value), where)
-        elif isinstance(value, dict):
-            self._record(role, label, Record(value), where)
+        elif record := as_record([label, *value] if isinstance(value, list) else value):
+            self._record(role, label, Record(record if record is value else record | {"name": ""}), where)
         else:
             self._state(role, label, written(value), where)
+
+    def suppose(self, role: str, guess: Finding) -> None:
+        """Take a guess, unless the sheet states the field."""
+        if role not in self._stated:
+            self._stated[role] = _Stated(role, guess.text, guess.where)
+            self.sheet.guesses.append(f"the {role.replace('_', ' ')}, from {guess.where}")
 
     def finish(self) -> Sheet:
         sheet, stated = self.sheet, self._stated
         self._read_names()
-        sheet.read_abilities({it: stated[it].text for it in ABILITIES if it in stated})
-        for role in ABILITIES:
-            if role in stated and role.capitalize() not in sheet.traits:
-                sheet.unread.append(Finding(stated[role].where, stated[role].text))
+        sheet.read_abilities({it: stated[it].text for it in stated}, {it: stated[it].where for it in stated})
         for role in ("resources", "popularity"):
             if role in stated:
                 sheet.read_figure(role, stated[role].text, stated[role].where)
@@ -104,10 +110,15 @@ class FieldReader:
         self._read_wounds()
         self.features.finish()
         for role in filter(filled.get, ("armor", "force_field")):
-            if (rating := self.features.rating(filled[role].text)) is None:
-                self._leave(filled[role])
-            else:
+            label, text, where = filled[role]
+            if (rating := self.features.rating(text)) is not None:
                 sheet.protection[role] = rating
+            elif role == "armor" and named_rank_in(sheet.campaign.ladder, text):
+                # Only a power or gear can say what it stops.
+                self.features.take("gear", f"{label}: {text}", where)
+                sheet.partial.add("gear")
+            else:
+                self._leave(filled[role])
         for role in ("npc", "minion", "retired"):
             if role in stated:
                 setattr(sheet, role, is_true(stated[role].text))
@@ -128,12 +139,21 @@ class FieldReader:
     def _leave(self, stated: _Stated) -> None:
         self.sheet.leave_field(stated.label, stated.text, stated.where)
 
+    def _protections(self, label: str, value: Any) -> None:
+        name, against, kinds = label.rpartition(", against ")
+        if against:
+            self.sheet.protects[name] = re.split(", | and ", kinds)
+        for trait, stated in as_record(value).items():
+            self.sheet.protects[plain(trait)] = list(map(plain, members(dig(stated, "against"))))
+
     def _group(self, value: Any, where: str) -> None:
         if isinstance(value, list):
             for item in value:
                 name = name_in(item)
                 if name and role_of(name):
-                    self.take(name, {key: it for key, it in item.items() if plain(it) != name}, where)
+                    self.take(
+                        name, {key: it for key, it in as_record(item).items() if plain(it) != name}, where
+                    )
                 elif isinstance(item, dict) and not name:
                     self._group(item, where)
                 elif not is_blank(item):
@@ -187,6 +207,8 @@ class FieldReader:
                 continue
             if not sheet.real_name and is_name(text) and not _SECRECY.search(text):
                 sheet.real_name = text
+                if role == "identity":
+                    sheet.guesses.append(f"the real name, from {self._stated[role].label}")
             else:
                 sheet.describe(f"{self._stated[role].label}: {text}")
 
@@ -210,8 +232,3 @@ class FieldReader:
             return bool(_AWAKE.fullmatch(text)) if awake else text == "unconscious"
         parts = MENTAL if track == "mentalhealth" else PHYSICAL
         return number_in(text.partition("/")[0]) == self.sheet.total(parts)
-
-
-def name_in(value: Any) -> str:
-    """The name that a record gives itself, if it is one."""
-    return Record(value).take(*NAME_KEYS, "ability", "attribute", "stat") if isinstance(value, dict) else ""

@@ -28,9 +28,9 @@ LABELS = {
         "resources": "resources res resource resourcerank initialresources",
         "popularity": "popularity pop heropopularity",
         "powers": "powers power knownpowers superpowers specialpowers specialabilities mutantpowers "
-        "powersandabilities powersabilities superhumanpowers",
-        "talents": "talents talent skills skill knowntalents talentsandskills talentsskills skillstalents",
-        "contacts": "contacts contact knowncontacts",
+        "powersandabilities powersabilities superhumanpowers powerlist powerslist",
+        "talents": "talents talent skills skill knowntalents talentlist talentsandskills talentsskills skillstalents",
+        "contacts": "contacts contact knowncontacts contactlist",
         "quirks": "quirks quirk",
         "tags": "tags",
         "gear": "gear equipment weapons weapon items possessions inventory weaponsandequipment "
@@ -85,4 +85,10 @@ def role_of(label: str) -> str:
         return ""
     # The bracket in "Health (current)" is part of the label, and that in "Fighting (F)" is not.
     whole = heading(re.sub(r"[()\[\]]", "", label))
-    return _ROLES.get(whole) or _ROLES.get(heading(label), "")
+    return _ROLES.get(whole) or _ROLES.get(heading(label)) or ("prose" if list_told_of(label) else "")
+
+
+def list_told_of(label: str) -> str:
+    """The list that a label such as "Contact Details" or `powerInfo` says more about."""
+    stem, suffixed = re.subn(r"(?:detail|description|info|data|note|effect)s?$", "", heading(label))
+    return role if suffixed and (role := _ROLES.get(stem, "")) in LISTS else ""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ledger.faserip import state
+from ledger.faserip.characters.items import SHAPES
 from ledger.faserip.importers.sheets.draft import Draft
 from ledger.faserip.importers.spelling import (
     LONGEST_LABEL,
@@ -21,10 +22,32 @@ from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import Finding
 from ledger.importers.files.cells import number_in, quoted
 from ledger.importers.report import SelfPlaced
-from ledger.names import key, same
+from ledger.names import key, listed, same
 
 # As many of each list as `character add` takes.
 MOST_FEATURES = 200
+# A command would take any of these names for a detail of the item before.
+_DETAILS = SHAPES["power"].reserved
+_ALTERNATIVE = re.compile(r"^(?:[/>~-]+|or|to) ?")
+# What is said of a protection ends at a stop, or where it turns to what is not protected against.
+_UNPROTECTED = re.compile(
+    r"(?i)(?<!\bvs)(?<!\bv)\.|;|-\d|\b(?:but|not?|except|less|half|useless|weak|vulnerable)\b"
+)
+_AGAINST = re.compile(
+    r"(?i)(?:protect|armou?r|resist).*?\b(?:vs?|versus|against|from)\b(.*)|(\bphysical\b.*)protect"
+)
+_KINDS = (
+    "physical",
+    "fire",
+    "heat",
+    "cold",
+    "electricity",
+    "radiation",
+    "sonic",
+    "toxins",
+    "corrosives",
+    "magic",
+)
 _ARMOR = re.compile(r"(?:body )?armou?r(?: skin)?\W*", re.IGNORECASE)
 
 
@@ -60,17 +83,26 @@ class Sheet(Draft):
         if not self.is_our_own:
             self.describe(finding.text)
 
-    def read_abilities(self, cells: Mapping[str, str]) -> None:
+    def read_abilities(self, cells: Mapping[str, str], places: Mapping[str, str] = {}) -> None:
         for ability in state.ABILITIES:
-            text = cells.get(ability.lower(), "")
-            if not (reading := self.rank(ability, text)):
+            text, where = cells.get(ability.lower(), ""), places.get(ability.lower(), "")
+            reading = self.rank(ability, text, prose=True)
+            if not reading or (reading.rest and self._is_ambiguous(reading)):
                 fault = f"{quoted(text)} is not a rank" if text else "is missing"
                 self.faults.append(f"{ability} {fault}")
+                self.unread += [Finding(where, text)] * bool(text)
                 continue
             self.traits[ability] = reading.number
             if reading.rest:
-                self.leave(f"{ability}: {text}")
+                self.leave_field(ability, text, where)
                 self.doubts.append(f"{ability} {quoted(text)} is taken as {reading.number}")
+
+    def _is_ambiguous(self, reading: RankReading) -> bool:
+        """Whether what follows an ability makes a second value of it, as in Rm/In, or a sentence."""
+        second = rank_in(self.campaign.ladder, _ALTERNATIVE.sub("", reading.rest), prose=True)
+        return bool(second and (second.named or reading.rest[0] == "/")) or (
+            not reading.named and reading.rest[0].isalnum()
+        )
 
     def read_figure(self, figure: str, text: str, where: str = "") -> None:
         """Resources or Popularity, of which the first of two is the hero's. Or a total to check: Health or Karma."""
@@ -101,7 +133,9 @@ class Sheet(Draft):
         name, text = tidy_name(name), text or f"{name}: {rank}".removesuffix(": ")
         if is_nothing(name) and not mentions(rank):
             return ""
-        if key(name) in LETTERS or same(name, (*state.ABILITIES, state.RESOURCES, state.POPULARITY)):
+        if key(name) in (*LETTERS, *_DETAILS) or same(
+            name, (*state.ABILITIES, state.RESOURCES, state.POPULARITY)
+        ):
             name += " (power)"
         if fault := self._fault(name, self.powers):
             self.doubts.append(f"the power {quoted(name)} is left out: {fault}")
@@ -119,7 +153,8 @@ class Sheet(Draft):
         name = tidy_name(name)
         if is_nothing(name):
             return ""
-        if len(name) > LONGEST_LABEL or len(names) == MOST_FEATURES or (section == "talents" and "=" in name):
+        is_syntax = key(name) in _DETAILS or (section == "talents" and "=" in name)
+        if len(name) > LONGEST_LABEL or len(names) == MOST_FEATURES or is_syntax:
             self.leave(name, where, section)
             return ""
         if not same(name, names):
@@ -127,7 +162,7 @@ class Sheet(Draft):
         return name
 
     def read_gear(self, name: str, number: int | None, where: str = "") -> None:
-        if "=" in name or self._fault(name, self.gear):
+        if "=" in name or key(name) in _DETAILS or self._fault(name, self.gear):
             self.leave(name if number is None else f"{name}: {number}", where, "gear")
         else:
             self.gear[name] = number
@@ -138,8 +173,6 @@ class Sheet(Draft):
             self.doubts.append(
                 f"{label} {quoted(text)} has a number outside its rank, and the number is kept"
             )
-        if reading and reading.unsure:
-            self.doubts.append(f'in {label} {quoted(text)}, "In" is taken as Incredible')
         return reading
 
     def settle(self) -> None:
@@ -147,11 +180,7 @@ class Sheet(Draft):
         for name in [it for it, number in self.gear.items() if number is not None]:
             if key(name) in LETTERS or same(name, [*self.traits, *self.powers]):
                 self.gear[f"{name} (gear)"] = self.gear.pop(name)
-        worn = next(filter(self.number_of, filter(_ARMOR.fullmatch, (*self.powers, *self.gear))), "")
-        if worn and "armor" not in self.protection and not self.is_our_own:
-            self.opening["armor"] = worn
-        elif worn and self.protection.get("armor") == self.number_of(worn):
-            self.protection["armor"] = worn
+        self._settle_armor()
         for label in ("real_name", "player"):
             if len(text := getattr(self, label)) > LONGEST_NAME:
                 self.leave(text)
@@ -160,13 +189,39 @@ class Sheet(Draft):
             self.description.insert(0, self.name)
         self._fit_description()
 
+    def _settle_armor(self) -> None:
+        ranked = [name for name in (*self.powers, *self.gear) if self.number_of(name)]
+        worn = list(filter(_ARMOR.fullmatch, ranked))
+        # A force field has a rule of its own.
+        for name in () if self.is_our_own else (it for it in ranked if "field" not in key(it)):
+            kinds = self._stated_kinds(name)
+            worn += [name] * ("physical" in kinds)
+            if kinds := [kind for kind in kinds if kind != "physical"]:
+                self.protects[name] = kinds
+                self.guesses.append(f"that all of {name} counts against {listed(kinds)}")
+        if worn and "armor" not in self.protection and not self.is_our_own:
+            self.opening["armor"] = worn[0]
+            self.guesses.append(f"that {worn[0]} is the armor")
+        elif worn and self.protection.get("armor") == self.number_of(worn[0]):
+            self.protection["armor"] = worn[0]
+
+    def _stated_kinds(self, name: str) -> list[str]:
+        """Those of "Rm protection vs. Physical and Energy". Any that come after another rank are that rank's."""
+        said = next((line for line in self.description if line.startswith(name)), "")
+        said = _UNPROTECTED.split(said[:400])[0]
+        if len(ranks := mentions(said)) > 1:
+            said = said[: said.index(ranks[1], said.index(ranks[0]) + 1)]
+        clause = found[1] or found[2] or "" if (found := _AGAINST.search(said)) else ""
+        known = (*_KINDS, *self.campaign.family("attacks"))
+        return [word for word in dict.fromkeys(re.findall(r"[a-z-]+", clause.lower())) if word in known]
+
     def _fit_description(self) -> None:
-        room, kept, listed = LONGEST_TEXT + 1, [], {it.text for it in self.unread}
+        room, kept, unread = LONGEST_TEXT + 1, [], {it.text for it in self.unread}
         for line in self.description:
             if len(line) < room:
                 room -= len(line) + 1
                 kept.append(line)
-            elif line not in listed:
+            elif line not in unread:
                 self.unread.append(Finding("description", line))
         if len(kept) < len(self.description):
             self.doubts.append(

@@ -3,33 +3,17 @@
 from typing import Any
 
 from ledger.faserip.importers.spelling import is_nothing
+from ledger.faserip.ranks import is_rank
 from ledger.importers.files.cells import plain
 from ledger.importers.files.tables import heading
 
 NAME_KEYS = ("name", "title", "label")
 # Best first. What is current beats what a character began with.
 _RANK_KEYS = ("currentrank", "rank", "rankname", "powerrank", "level", "rating", "code", "abbr", "intensity")
-_NUMBER_KEYS = (
-    "currentnumber",
-    "currentranknumber",
-    "currentvalue",
-    "current",
-    "number",
-    "ranknumber",
-    "rankvalue",
-    "value",
-    "score",
-)
-_INITIAL_KEYS = (
-    "initialrank",
-    "initialnumber",
-    "initialranknumber",
-    "initialvalue",
-    "initial",
-    "baserank",
-    "basevalue",
-    "base",
-)
+_NUMBER_KEYS = ("currentnumber", "currentranknumber", "currentvalue", "current", "number", "ranknumber", "rankvalue",
+                "value", "score")  # fmt: skip
+_INITIAL_KEYS = ("initialrank", "initialnumber", "initialranknumber", "initialvalue", "initial", "baserank",
+                 "basevalue", "base")  # fmt: skip
 # How a rank was rolled up, and what the table makes of it.
 _HARMLESS_KEYS = ("roll", "initialroll", "green", "yellow", "red", "id")
 
@@ -53,6 +37,23 @@ def written(value: Any) -> str:
     return plain(value)
 
 
+def as_record(value: Any) -> dict[Any, Any]:
+    """A record, also of a row such as `["F", 10, "Gd"]`. It is empty for anything else."""
+    if isinstance(value, list) and 1 < len(value) < 4 and isinstance(value[0], str):
+        ranks = {"value" if cell.isdecimal() else "rank": cell for cell in map(plain, value[1:])}
+        return (
+            {"name": value[0], **ranks}
+            if all(map(is_rank, ranks.values())) and len(ranks) == len(value) - 1
+            else {}
+        )
+    return value if isinstance(value, dict) else {}
+
+
+def name_in(value: Any) -> str:
+    """The name that a record gives itself, if it is one."""
+    return Record(as_record(value)).take(*NAME_KEYS, "ability", "attribute", "stat")
+
+
 class Record:
     """A record's keys are taken out as they are used, so that the rest can be accounted for."""
 
@@ -67,6 +68,25 @@ class Record:
             if not isinstance(value, dict | list) and not is_blank(value):
                 return plain(self._values.pop(self._keys[name]))
         return ""
+
+    def take_name(self, *keys: str) -> str:
+        """Under one of the keys or any that ends in "name". It may be in an inner record, beside the rank."""
+        own = (*NAME_KEYS, *keys, *(key for key in self._keys if key.endswith("name") and "rank" not in key))
+        if name := self.take(*own):
+            return name
+        for key, label in self._keys.items():
+            is_inner = key in (*keys, "entry") or (
+                self.is_one_item and key not in (*_RANK_KEYS, *_NUMBER_KEYS)
+            )
+            if is_inner and (name := (inner := Record(as_record(self._values[label]))).take_name()):
+                self._values[label] = inner.rest()
+                return name
+        return ""
+
+    @property
+    def is_one_item(self) -> bool:
+        """Whether its keys describe one thing, and are not the names of several."""
+        return any(key in self._keys for key in ("rank", "value", "number", "currentrank", "category"))
 
     def discard(self, *keys: str) -> None:
         for name in keys:

@@ -10,6 +10,7 @@ from ledger.faserip.importers.sheets.values import written
 from ledger.faserip.importers.spelling import is_name, mentions
 from ledger.faserip.importers.text.lines import NO_HEADING, TextLine
 from ledger.faserip.importers.text.stats import looks_like_rank
+from ledger.importers import Finding
 from ledger.importers.files.cells import quoted
 from ledger.names import listed
 
@@ -33,6 +34,10 @@ _SHEET_WORDS = re.compile(
     r"|(?:'s|:| [-\u2013\u2014])? \(?(?:faserip )?(?:character sheet|stat block|stats)\)?$",
     re.IGNORECASE,
 )
+# Under a title, as in "Ada Marsh, engineer", "Ada Marsh - Mutant" or "(Ada Marsh)".
+_SUBTITLE = re.compile(
+    r"(\(|aka )?(?P<name>[A-Z][\w.'-]+(?: [A-Z][\w.'-]*){1,3})(?(1)|(?:, | ?\u2014| [-\u2013] ))"
+)
 _FORM = re.compile(
     r"\b(?:form|mode|transformed|in armou?r|(?:with|without) (?:the )?(?:armou?r|suit))\b", re.IGNORECASE
 )
@@ -48,6 +53,8 @@ class Block:
     lines: list[TextLine] = field(default_factory=list)
     # The numbers of the lines that give a second set of abilities, such as another form's.
     other_forms: set[int] = field(default_factory=set)
+    real_name: Finding | None = None
+    guesses: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
 
@@ -106,6 +113,10 @@ def blocks_of(lines: list[TextLine]) -> tuple[list[TextLine], list[Block]]:
         taken = _find_name(block, above, blocks[0] if blocks else None)
         if blocks and _is_other_form(block, above):
             blocks[-1].other_forms.update(line.number for line in block.abilities)
+            blocks[-1].doubts.append(
+                f"the abilities at {block.abilities[0].where} are taken as another form's, and only described. "
+                "If they are another character's, put a name above them"
+            )
         else:
             blocks.append(block)
             starts.append(run[0] - taken)
@@ -137,23 +148,23 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
                 block.title, block.name = above[at], above[at].text
                 return len(above) - at
     marked = _marked_title(above, first)
-    plain = _plain_titles(above, first is not None)
-    if marked is not None and (name := _labelled_name(above[marked])):
-        block.name = name
+    if marked is not None and _labelled_name(above[marked]):
         return len(above) - _start_of_labels(block, above, marked)
+    plain = _plain_titles(above, first is not None)
     titles = plain if marked is None else [marked, *(it for it in plain if it > marked)]
+    titles = [at for at in titles if at - 1 not in titles or not _SUBTITLE.match(above[at].text)]
     if not titles:
         return 0
     at, *others = titles
     block.title, block.name = above[at], _title_text(above[at])
-    taken = f"the name is taken from {block.title.where}"
-    # A line with a comma, such as "Ada Marsh, engineer", only says more about the title.
-    if rivals := [quoted(above[other].text) for other in others if ", " not in above[other].text]:
-        block.doubts.append(f"{taken}, but might be {listed(rivals, 'or')}")
-    elif marked is None and at and not first:
-        block.doubts.append(f"{taken}. If that is the page's title, name the character")
-    elif marked is None and at and not (block.title.after_gap or above[at - 1].stats):
-        block.doubts.append(f"{taken}, which might belong to the sheet before")
+    if (below := above[at + 1 : at + 2]) and (subtitle := _SUBTITLE.match(below[0].text)):
+        block.real_name = Finding(below[0].where, subtitle["name"])
+    if rivals := [quoted(above[other].text) for other in others]:
+        block.doubts.append(f"the name is taken from {above[at].where}, but might be {listed(rivals, 'or')}")
+    elif marked is None and at and not (first and above[at].after_gap):
+        block.doubts.append(f"the name is taken from {above[at].where}, which might only be a heading")
+    elif marked is None:
+        block.guesses.append(f"the name, from {above[at].where}")
     return len(above) - at
 
 
@@ -164,25 +175,19 @@ def _labelled_name(line: TextLine) -> str:
 
 def _start_of_labels(block: Block, above: list[TextLine], at: int) -> int:
     """Other labelled lines, and a heading, may come before `Name:`."""
-    while at and not above[at].after_gap and above[at - 1].pairs()[:1] and not above[at - 1].stats:
-        label, value = above[at - 1].pairs()[0]
-        if not (label and value) or role_of(label) in LISTS:
+    block.name = _labelled_name(above[at])
+    while at and (role := role_of(above[at - 1].label)) not in LISTS and not above[at - 1].stats:
+        if role != "group" and (above[at].after_gap or above[at - 1].label == above[at - 1].text):
             break
         at -= 1
-        if role_of(label) == "codename":
-            block.name = value
-    headings = at
-    while headings and role_of(above[headings - 1].text) == "group":
-        headings -= 1
-    if headings and above[headings - 1].is_heading and (title := _title_text(above[headings - 1])):
-        if block.name.lower() in title.lower():
-            block.title = above[headings - 1] if block.name.lower() == title.lower() else None
-        else:
-            block.doubts.append(
-                f"the name is {quoted(block.name)}, as labelled, and not the heading {quoted(title)}"
-            )
-        return headings - 1
-    return at
+        block.name = _labelled_name(above[at]) if role == "codename" else block.name
+    if not (at and above[at - 1].is_heading and (title := _title_text(above[at - 1]))):
+        return at
+    if block.name.lower() == title.lower():
+        block.title = above[at - 1]
+    elif block.name.lower() not in title.lower():
+        block.doubts.append(f"the name is {quoted(block.name)}, and not the heading {quoted(title)}")
+    return at - 1
 
 
 def _marked_title(above: list[TextLine], first: Block | None) -> int | None:
@@ -223,10 +228,10 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
         in_place = not section or (later and at == len(above) - 1 and section not in ("powers", "gear"))
         if in_place and not line.bullet and not role and _is_plain_title(line):
             paragraphs[-1].append(at)
-    for paragraph in filter(None, paragraphs):
-        # Under a page's banner or date, with no gap, the page's own lines come first and the title last.
-        if not later and not above[paragraph[0]].after_gap and is_banner(above[paragraph[0] - 1].text):
-            paragraph.sort(key=lambda at: (", " in above[at].text, not above[at].text.isupper(), -at))
+    # Under a page's banner or date, with no gap, the page's own lines come first and the title last.
+    top = next(filter(None, paragraphs), [])
+    if top and not (later or above[top[0]].after_gap) and is_banner(above[top[0] - 1].text):
+        top.reverse()
     found = [at for paragraph in reversed(paragraphs) for at in paragraph]
     return [at for at in found if len(above) - at <= 12] if later else found
 

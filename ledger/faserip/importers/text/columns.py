@@ -12,7 +12,9 @@ _COLUMN = re.compile(
     r"details|effect|form|damage|successes|next|initial|current)(?!\w)",
     re.IGNORECASE,
 )
-_SUBJECTS = ("", "name", "trait", "stat", "field", "statistic", "item", "property")
+# These head a column only where the cells are set apart.
+_SORTS = ("type", "category", "class", "kind", "field", "group", "role", "source", "range", "relationship")
+_SUBJECTS = ("", "name", "who", "trait", "stat", "field", "statistic", "item", "property")
 _RANK = rf"(?:{'|'.join(NAMES)}|[a-z]{{2,4}}\d*|\d+)(?: ?\(\d+\))?"
 
 
@@ -40,9 +42,10 @@ def _columns(line: TextLine) -> list[str]:
         text = re.sub(r"(?: (?:Health|Karma|Resources|Popularity))+$", " Note", line.text)
         subject, _, rest = ("", "", text) if text.startswith(("Initial ", "Roll ")) else text.partition(" ")
         columns = [subject, *_COLUMN.findall(rest)]
-        if " ".join(columns).strip() != text:
+        if " ".join(columns).strip() != text or role_of(text) == "prose":
             return []
-    if len(columns) < 2 or len(set(columns)) < len(columns) or not any(map(_COLUMN.fullmatch, columns[1:])):
+    known = any(_COLUMN.fullmatch(it) or it.lower() in _SORTS for it in columns[1:])
+    if len(set(columns)) < len(columns) or not known:
         return []
     subject = columns[0].lower().removesuffix(" name")
     return columns if subject in _SUBJECTS or role_of(subject) in (*LISTS, "group") else []

@@ -122,7 +122,10 @@ def _is_label(found: re.Match[str], after: str) -> bool:
     """Without a colon it takes a value to tell, since "A hero of the docks" begins with a label too."""
     if not role_of(found["label"]):
         return False
-    if ":" in found["mark"]:
+    # A whole label and one word more, as in "Agility Exx", is a rank that was mistyped.
+    if ":" in found["mark"] or (
+        not found.start() and found["label"].lower() in ABILITIES and after.isalpha()
+    ):
         return True
     if len(found["label"]) == 1 and (found["label"].islower() or re.match(r"[a-z]+ [a-z]{2}", after)):
         return False

@@ -19,6 +19,11 @@ HEROES = {
         "stunt add Ada Dive --power Flight --successes 3",
         "stunt add Ada Loop --power Flight --successes 10",
     ],
+    "unusual": [
+        'character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty" --power Hide=Rm --protection Hide=energy,cold,fire '
+        '--attack "Blast=energy,damage=Ex,kind=fire,area" --attack "Club=blunt,material=Rm" '
+        '--attack "Gaze,resisted_by=Psyche,mental"'
+    ],
     "bare": ['character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty"'],
     "down": ['character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty" --npc --health 0 --armor Gd'],
     "retired": ['character add Ada --stats "Ty Ty Ty Ty Ty Ty Ty"', "character retire Ada"],
@@ -40,3 +45,16 @@ def test_our_own_sheet_reads_back(table, saved, tmp_path, hero, form, rules):
     assert other("show Ada") == table("show Ada")
     if hero != "retired":
         assert table(f"import {path}")["files"][0]["sheets"][0]["outcome"] == "same"
+
+
+def test_notes_read_back_from_the_json(table, saved, tmp_path):
+    other = Table(tmp_path / "other.karma")
+    for it in (table, other):
+        it("init Test")
+    table(
+        f'{HEROES["bare"][0]} --power "Glow=Gd,note=by day, at sea" --talent Law,note=tort --gear Rope,note=long'
+    )
+    path = saved(table("show Ada"))
+    other(f"import {path}")
+    assert other("show Ada") == table("show Ada")
+    assert table(f"import {path}")["files"][0]["sheets"][0]["outcome"] == "same"

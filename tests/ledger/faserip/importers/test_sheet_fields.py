@@ -50,6 +50,12 @@ LAYOUTS = {
         "name": "Volt",
         "forms": [{"name": "Big"} | dict.fromkeys(RANKS, 50), {"isPrimary": True} | RANKS],
     },
+    "rows in a list": {"name": "Volt", "abilities": [[it[0], RANKS[it], CODES[it]] for it in RANKS]},
+    "deep inside": {"name": "Volt", "issues": [{"sheet": {"rolled": [[it, RANKS[it]] for it in RANKS]}}]},
+    "versions": {"name": "Volt", "versions": [{"blocks": [RANKS]}, {"blocks": [dict.fromkeys(RANKS, 50)]}]},
+    "python": f"# Ours\nheroes = [{ {'Name': 'Volt', 'NPC': False, 'Talents': ('Law',)} | RANKS }]",
+    "modifiers": "Volt\n" + each("{3}: {1} {2} +1 [Stone Body +3]"),
+    "subtitle": f"Volt\n\nAda Marsh \u2014 Mutant\n\nPrimary Abilities\n{LINE}",
     "yaml": f"name: Volt\nstats: {YAML}\n",
 }
 
@@ -210,3 +216,77 @@ def test_yaml_past_a_limit_is_refused(empty, saved, text, cause):
 def test_a_key_that_was_not_read_is_named_once(empty, saved):
     sheet = {"name": "Moth", "size": "small"} | RANKS
     assert "Not read: size: small" in empty.text(f"import {saved(sheet)} --dry-run")
+
+
+@pytest.mark.parametrize(("text", "number"), [("Poor -1", 4), ("Rm-32", 32), ("Am, when angry", 50)])
+def test_what_follows_an_abilitys_rank_is_listed_and_never_its_number(empty, saved, text, number):
+    (sheet,) = report(empty, saved, VOLT.replace("P In", f"\nPsyche: {text}"))["sheets"]
+    assert (numbers(empty, "Volt")[6], len(sheet["unread"])) == (number, int(text != "Rm-32"))
+
+
+@pytest.mark.parametrize("text", ["Rm/In", "Gd or Ex", "Gd Ex", "10 years of training", "Good at chess"])
+def test_an_ability_with_two_values_or_none_is_refused(empty, saved, text):
+    path = saved(VOLT.replace("P In", "\nPsyche: " + text))
+    empty.refused(f"import {path}", because=f'Psyche "{text}" is not a rank')
+
+
+@pytest.mark.parametrize(
+    ("text", "armor", "against"),
+    [
+        ("Powers:\nBody Armor: Rm protection vs. Physical and Energy", 30, ["energy"]),
+        ("Powers:\nStone Hide: Rm physical and energy protection", 30, ["energy"]),
+        ("Armor: Rm against physical and energy attacks", 30, ["energy"]),
+        ("Equipment:\nSuit: Gd protection from heat and cold", 0, ["heat", "cold"]),
+        ("Powers:\nBody Armor: Rm vs. Physical, Gd vs. Energy", 30, []),
+        ("Powers:\nBody Armor: Rm, useless against energy", 30, []),
+        ("Powers:\nBlast: Rm energy against one target", 0, []),
+    ],
+)
+def test_armor_stops_what_the_sheet_says_that_it_does(empty, saved, text, armor, against):
+    said = empty.text(f"import {saved(VOLT + text)}")
+    sheet = empty("show Volt")
+    assert (sheet["armor"], [kind for it in sheet["protections"].values() for kind in it["against"]]) == (
+        armor,
+        against,
+    )
+    assert ("counts against" in said, "is the armor" in said) == (bool(against), bool(armor))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "NAME\tTYPE\nMrs. Reed\tPress\nBig Al\tCrime",
+        "| Who | Field |\n|--|--|\n| Mrs. Reed | Press |\n| Big Al | |",
+    ],
+)
+def test_a_table_gives_a_name_for_each_row_and_its_details_give_none(empty, saved, rows):
+    report(empty, saved, f"{VOLT}Contacts\n{rows}\nContact Details\nMrs. Reed\n\nThe paper prints, and asks.")
+    assert empty.show("Volt", "contacts") == ["Mrs. Reed", "Big Al"]
+    assert empty.show("Volt", "about").endswith("The paper prints, and asks.")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"powerDetails": {"max": 4, "list": [{"name": "Flight", "value": 32}]}, "powers": []},
+        {"powers": {"travel": [{"powerName": "Flight", "powerRank": 32}], "count": 1}},
+        {"powers": [{"entry": {"entryname": "Flight"}, "rank": 32}, {"roll": 4, "rank": 8}]},
+        {"powers": [["Flight", "Rm", 32]]},
+    ],
+)
+def test_a_list_is_found_however_a_program_wraps_it(empty, saved, keys):
+    report(empty, saved, {"name": "Volt", "contacts": ["Law: Mrs. Marsh"]} | RANKS | keys)
+    assert (powers(empty, "Volt"), empty.show("Volt", "contacts")) == ({"Flight": 32}, ["Law: Mrs. Marsh"])
+
+
+def test_a_name_that_a_command_reserves_does_not_spoil_the_sheet(empty, saved):
+    report(empty, saved, {"name": "Volt", "powers": {"Mental": "Gd"}, "contacts": ["Count", "Press"]} | RANKS)
+    assert (powers(empty, "Volt"), empty.show("Volt", "contacts")) == ({"Mental (power)": 10}, ["Press"])
+
+
+def test_a_guess_is_said_to_be_one_and_a_stated_field_beats_it(empty, saved):
+    text = f"Volt\nAda Marsh, engineer\n{LINE}\n"
+    said = empty.text(f"import {saved(text)} --dry-run")
+    assert "Guessed for Volt: the name, from line 1; the real name, from line 2." in said
+    assert "Guessed" not in empty.text(f"import {saved(f'# {text}Real Name: Jo Bell')}")
+    assert empty.show("Volt", "real_name") == "Jo Bell"
