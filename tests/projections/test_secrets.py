@@ -94,6 +94,11 @@ PLOTS = {
         ?dismiss --all
         character add Mook {STATS} --npc
         initiative -d 5,5
+        character edit Boss --attack {{word}},resisted_by=P,kind={{word}},damage={{low}} --note x
+        attack Boss Ada,Bo
+        resist Bo -d 99
+        resist Ada -k ask -d 20
+        pay Ada
         ?damage Boss 5000 -d 1 --secret
         ?condition Mook,xyzzy-ninja unconscious --secret
         fight end
@@ -147,6 +152,9 @@ FEATURES = {
         ?character edit Ada --note x --power xyzzy-ray=Am --gear xyzzy-ring=Gd --talent xyzzy-lore --secret
         ?character edit Ada --note x --contact xyzzy-pal --quirk xyzzy-tic --secret
         ?character edit Ada --note x --attack xyzzy-zap=energy,damage=xyzzy-ray --secret
+        character edit Ada --gear Rope,note=old
+        character edit Ada --gear Rope,note={word} --secret
+        ?character edit Ada --note x --power xyzzy-ray=Am,note=xyzzy --talent xyzzy-lore,note=xyzzy --secret
         ?stunt add Ada xyzzy-dive --power Flight --secret
         ?effect add Ada xyzzy-ray --cs 1 --secret
         effect add Ada Agility --cs -1 --name {word} --lasts "2 turns" --secret
