@@ -70,8 +70,11 @@ def _attempts(view: View[Faserip], who: str) -> Iterator[AttemptJson]:
     settled: RollResult | None = None
     mending = 0
     for entry in view.entries(tag=f"stunts:{who}", newest_first=True):
-        roll = next(iter(entry.events_of(RollResult)), None)
-        attempt = next(iter(entry.events_of(StuntAttempted)), None)
+        # An attack's entry may hold the stunts of several, and rolls to hit.
+        roll = next(
+            (it for it in entry.events_of(RollResult) if it.who == who and it.purpose == "stunt"), None
+        )
+        attempt = next((it for it in entry.events_of(StuntAttempted) if it.who == who), None)
         if isinstance(roll, RollSettled):
             settled, mending = roll, _paid_for_uses(entry)
         elif roll and attempt:

@@ -1,5 +1,7 @@
 """The facts of an attack, and its landing on the target (F3-F6)."""
 
+from typing import ClassVar
+
 from ledger.event import Event, Hidden, Personal
 from ledger.faserip.fight_state import ATTACK, AttackTerms, Unfinished
 from ledger.faserip.fights.armor import cover_against
@@ -19,7 +21,7 @@ THROWN_EDGE = "throwing-edged"
 
 
 class Aimed(Personal):
-    parties = ("who", "target")
+    parties: ClassVar[tuple[str, ...]] = ("who", "target")
 
     target: str
 

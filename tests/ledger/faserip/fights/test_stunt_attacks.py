@@ -117,3 +117,13 @@ def test_a_stunt_may_be_resisted(boom):
         attack Ada Gaff Boom --resisted-by Psyche -k 50 -d 60,80 => rolls.#=2 rolls.1.need=red
         show Gaff => effects.Boom.cs=0 health=140
     """)
+
+
+def test_each_of_several_attackers_has_their_own_attempt_in_the_record(boom):
+    boom.plays("""
+        award Bo 100 saved
+        stunt add Bo Boom --power Hide
+        attack Ada,Bo Dummy Boom --as force -d 96,40,7
+        stunt list Ada => stunts.0.history.0.die=96
+        stunt list Bo => stunts.0.history.0.die=7 stunts.0.history.0.cost=100
+    """)
