@@ -99,7 +99,14 @@ def sheet_heading(name: str, about: str) -> Heading:
 
 def session_json(view: View) -> SessionJson | None:
     """The latest session."""
-    if not (session := view.state.session):
+    state = view.state
+    session = state.session
+    is_latest = session and (session.open or session.number + 1 == state.next_session)
+    if state.played and not is_latest and view.sessions:
+        # The latest is a past one, or an earlier one was entered after it.
+        latest = view.whole.session(view.sessions[-1].number)
+        return {"number": latest.number, "title": latest.title, "date": latest.date, "open": False}
+    if not session:
         return None
     return {"number": session.number, "title": session.title, "date": session.date, "open": session.open}
 

@@ -10,7 +10,7 @@ from ledger.campaign import Receipt
 from ledger.common.sessions import EndSession, SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.log.history import History
-from ledger.names import created_in, listed
+from ledger.names import counted, created_in, listed
 from projections.document import Block, Lazy, Line, Report, advice_line
 from projections.redaction.knowledge import Knowledge
 from projections.view import View
@@ -41,6 +41,10 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
             added.append(Line(f"This {reveals} {listed(names)} to {whom}.", "warn", indented=True))
     for advice in _dates_out_of_order(view, receipt.entry):
         warn(advice)
+    first = receipt.entry.batch if receipt.entry.verb == "rules set" else None
+    if made := first and sum(session.past and session.first >= first for session in view.sessions):
+        news = f"{counted(made, 'past session')} added: the next is {view.state.next_session}"
+        added.append(Line(news, "good", indented=True))
     if spare:
         were = "dice were" if len(spare) > 1 else "die was"
         warn(Advice(f"The spare {were} not needed: {listed(map(str, spare[:10]))} dropped."))

@@ -12,6 +12,7 @@ from ledger.advice import Question
 from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.amending.strikes import amendments_in
+from ledger.common.founding import SetRules
 from ledger.common.sessions import SessionEnded
 from ledger.errors import Malformed, Refusal
 from ledger.log.history import History
@@ -114,6 +115,15 @@ class Submission:
                     raise _AnswerWanted(question)
 
         try:
+            # A journal says when each line was recorded, and holds the entries that adopting made.
+            if isinstance(rules := request.command, SetRules) and not request.remarks.keys() & {
+                "day",
+                "batch",
+            }:
+                from ledger.importers.adoption import adopt, adopts
+
+                if adopts(self.campaign.history(), rules):
+                    return adopt(self.campaign, rules, request.dry_run, request.remarks)
             return self.campaign.execute(
                 request.command, dice=dice, dry_run=request.dry_run, provided=check, **request.remarks
             )

@@ -1,6 +1,6 @@
 """Beginning a campaign, and changing its name or its rules."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -207,6 +207,8 @@ class SetRules(Command):
         arg("KEY=VALUE", many=True, refers="setting"),
         Wording(example="dice=ask"),
     ]
+    # The answer, if adopting an old log's sessions raises a question about those that were played here.
+    sessions: Annotated[Literal["apart", "same"] | None, opt("")] = None
 
     def decide(self, decision: Decision[State]) -> None:
         state = decision.state

@@ -66,7 +66,7 @@ def subjects_in(entry: Entry) -> list[Subject]:
             found.append(Subject())
         elif isinstance(event, EntryHidden | EntryRevealed | Reworded | SessionEdited):
             found.append(Subject(event.entry))
-        elif isinstance(event, AmountCorrected | AttendanceMended):
+        elif isinstance(event, AmountCorrected | AttendanceMended) and "entry" in entry.command:
             found.append(Subject(entry.command["entry"], event.who))
     return list(dict.fromkeys(found))
 

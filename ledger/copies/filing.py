@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.command import Command
-from ledger.common.sessions import EditSession, SessionStarted, StartSession, attendance
+from ledger.common.sessions import AddSession, EditSession, SessionStarted, StartSession, attendance
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.renumbering import MISSING, Renumbering
 from ledger.entry import Entry, events_in
+from ledger.errors import Refusal
 from ledger.log.fold import evolve
 from ledger.log.history import History
+from ledger.model.accounts import LOGGED
 
 
 class Evening(NamedTuple):
@@ -51,10 +53,20 @@ class Filing:
         # The number that each evening is to have, by the one that it has here and by the one that it has there.
         self.our_numbers: dict[int, int] = {}
         self.their_numbers: dict[int, int] = {}
+        self.has_past = any(session.past for session in other.history.sessions)
         self._days: dict[int, str] = {}
         # For a session that the other copy began and took back, by its number then, one that is unused here.
         self._spare: dict[int, int] = {}
+        self._check_adoption()
         self._number(self._paired())
+
+    def _check_adoption(self) -> None:
+        """A merge that numbered the sessions again would move the rows of an old log along with them."""
+        if self.other.history.state.spared and not self.own.history.state.spared:
+            raise Refusal(
+                "The other copy has numbered its sessions after those of its imported logs, and this one has not.",
+                "Adopt the newer rule imports.sessions here too, with the same answer, and merge again.",
+            )
 
     def _paired(self) -> list[tuple[Evening | None, Evening | None]]:
         """Every evening, as this copy has it and as the other does."""
@@ -118,19 +130,26 @@ class Filing:
         """With this copy's numbers for the sessions that it names."""
         if isinstance(command, StartSession):
             return command if old.skipped else self._start(past, old, command)
+        if isinstance(command, AddSession):
+            return (
+                command if old.skipped else command.model_copy(update={"number": self._number_for(past, old)})
+            )
         field = "number" if isinstance(command, EditSession) else "for_session"
-        # An old log's sessions are not the campaign's.
-        if (number := getattr(command, field, None)) is None or old.imported_row:
+        # An old log's sessions are not the campaign's, unless they have been made so.
+        if (number := getattr(command, field, None)) is None or (LOGGED in old.tags() and not self.has_past):
             return command
         return command.model_copy(update={field: self.session(number, old)})
 
-    def _start(self, past: History, old: Entry, command: StartSession) -> Command:
-        state, stored = past.state, old.events_of(SessionStarted)[0].number
-        evening = self.theirs.get(old.number)
+    def _number_for(self, past: History, start: Entry) -> int:
+        stored = start.events_of(SessionStarted)[0].number
         self._spare.pop(stored, None)
-        if not evening:
-            self._spare[stored] = max([state.next_session - 1, *self.their_numbers.values()]) + 1
-        number, latest = self.session(stored, old), state.interrupted or state.session
+        if start.number not in self.theirs:
+            self._spare[stored] = max([past.state.next_session - 1, *self.their_numbers.values()]) + 1
+        return self.session(stored, start)
+
+    def _start(self, past: History, old: Entry, command: StartSession) -> Command:
+        state, evening = past.state, self.theirs.get(old.number)
+        number, latest = self._number_for(past, old), state.interrupted or state.session
         late = bool(
             latest and (evening.date < latest.date and number < latest.number if evening else latest.open)
         )

@@ -182,6 +182,8 @@ class Merger:
             return self._statement(old, command)
         if isinstance(command, StartSession):
             return self._start(old, command)
+        if same := self.filing.same.get(old.number):
+            return self._matched(old, command, same.start.number)
         if old.events_of(SessionEnded):
             return self._end(old, command, stands)
         if stands and (bought := self.disputes.bought_here(old)):
@@ -277,6 +279,8 @@ class Merger:
         played = {
             there.state.session_now(old.session, old.number) for old in self.new if old.session is not None
         }
+        brought_in = {old.number for old in self.new}
+        played |= {session.number for session in there.sessions if session.first in brought_in}
         starts = {
             evening.number: self.here.number(start)
             for start, evening in self.filing.theirs.items()

@@ -4,18 +4,23 @@ import datetime
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ledger.advice import Advice, advise, suggest
 from ledger.common.sessions import AddSession, AttendanceMended, EditSession, heading, heading_tag
 from ledger.entry import events_in
+from ledger.errors import Refusal
+from ledger.importers.doubts import Doubt, short_id
 from ledger.importers.intake import Intake
 from ledger.importers.origins import digest
 from ledger.log.history import History
 from ledger.log.read_models.sessions import Sitting
-from ledger.model.accounts import LOGGED, Transfer
+from ledger.model.accounts import LOGGED
 from ledger.names import counted
 
-MOST_SESSIONS = 2_000
+MOST_SESSIONS = 10_000
 # The answers to whether a session that was played here is the one to which a log gives its number.
 APART, SAME = "apart", "same"
+ANSWERS = {APART: "Yes, they are different sessions", SAME: "No, keep the numbers as they are"}
+RULE = "imports.sessions"
 
 
 class Sighting(NamedTuple):
@@ -36,10 +41,14 @@ class Plan(NamedTuple):
 
 
 class Series:
-    """The campaign's sessions beside a file's. A file in which no row has a number has one for each day."""
+    """The campaign's sessions beside a file's. A file in which no row has a number has one for each day.
 
-    def __init__(self, history: History, rows: Sequence[Sighting]) -> None:
+    It may change the titles and dates that were given by entries whose origins begin with `source`.
+    """
+
+    def __init__(self, history: History, rows: Sequence[Sighting], source: str = "") -> None:
         self.history = history
+        self.source = source
         self.rows = rows
         self.known = {session.number: session for session in history.sessions}
         self.played = [session for session in history.sessions if not session.past]
@@ -49,6 +58,11 @@ class Series:
                 self.stated[row.session] = min(
                     filter(None, (row.day, self.stated.get(row.session))), default=""
                 )
+        if len(self.stated or {row.day for row in rows}) > MOST_SESSIONS:
+            raise Refusal(
+                f"It has more than the limit of {MOST_SESSIONS:,} sessions.",
+                "Check the columns of dates and sessions, or leave them out.",
+            )
 
     def clashes(self) -> list[Sitting]:
         """The sessions that were played here, and whose numbers the file seems to give to others."""
@@ -60,19 +74,30 @@ class Series:
             and (day != session.date if day else goes_further)
         ]
 
-    def has_rows_in(self, session: Sitting) -> bool:
-        """Whether an earlier import has filed rows of the file's date under it."""
-        filed = events_in(self.history.entries(tag=f"session:{session.number}"), Transfer)
-        day = self.stated[session.number]
-        return any(row.cause == LOGGED and (row.day or "") == day for _, row in filed)
+    def is_settled(self) -> bool:
+        """Whether an earlier import was told that they are the same, and filed the file's rows under them."""
+
+        def has_rows(number: int) -> bool:
+            for entry in self.history.entries(tag=f"session:{number}"):
+                is_note = self.source and entry.imported_row.startswith(self.source)
+                if is_note or (
+                    LOGGED in entry.tags() and entry.command.get("date", "") == self.stated[number]
+                ):
+                    return True
+            return False
+
+        if self.stated:
+            return bool(clashes := self.clashes()) and all(has_rows(session.number) for session in clashes)
+        return all(any(self.history.entries(tag=f"day:{day}")) for day in self._days())
 
     def plan(self, apart: bool) -> Plan:
         """With `apart`, the sessions that were played here make way for the file's."""
         moving = [
             session for session in self.known.values() if session.by_date or (apart and not session.past)
         ]
-        placed = {number: session.date for number, session in self.known.items() if session not in moving}
-        fixed, kept_days = set(placed), {session.date for session in self.played if session not in moving}
+        fixed = self.known.keys() - {session.number for session in moving}
+        placed = {number: self.known[number].date for number in fixed}
+        kept_days = set() if apart else {session.date for session in self.played}
         added = {n: day for n, day in self.stated.items() if n not in fixed and day not in kept_days}
         numbers = {day: number for number, day in reversed(added.items()) if day}
         placed |= added
@@ -84,8 +109,11 @@ class Series:
         waiting = [(session.date, session) for session in moving if session.number not in moved]
         days = [(day, None) for day in self._days()]
         floor = max(self.stated) if apart and self.clashes() else 0
+        ahead, highest = sorted(((day, number) for number, day in placed.items() if day), reverse=True), 0
         for day, held in sorted([*waiting, *days], key=lambda pair: (pair[0], pair[1] or ())):
-            number = max((number for number, date in placed.items() if "" < date <= day), default=0) + 1
+            while ahead and ahead[-1][0] <= day:
+                highest = max(highest, ahead.pop()[1])
+            number = highest + 1
             if held:
                 number = max(number, held.number, 0 if held.past else floor + 1)
                 while number in placed:
@@ -95,7 +123,7 @@ class Series:
                 continue  # It lies between two sessions whose numbers leave it none.
             else:
                 added[number] = day
-            placed[number] = day
+            placed[number], highest = day, number
         return Plan(added, {old: new for old, new in moved.items() if old != new}, not self.stated)
 
     def _days(self) -> set[str]:
@@ -109,19 +137,23 @@ class Series:
 
     def question(self) -> str:
         """What must be answered before sessions that were played here are given other numbers, if anything."""
+        # A number that has no date is taken for the session that has it here, unless that is a clash.
+        others = {day for number, day in self.stated.items() if number not in self.known}
+        if self.stated and not (self.clashes() or any(session.date in others for session in self.played)):
+            return ""
         moved = self.plan(apart=True).moved
         if not (shifted := [session for session in self.played if session.number in moved]):
             return ""
         first, day = shifted[0], self.stated.get(shifted[0].number)
         if day:
-            found = f"The log has session {first.number} on {day}, and it was played here on {first.date}."
+            found = f"The import has session {first.number} on {day}, and it was played here on {first.date}."
         elif self.stated:
-            found = (
-                f"The log has sessions up to {max(self.stated)}, and session {first.number} was played here."
-            )
+            found = f"The import has sessions up to {max(self.stated)}, and session {first.number} was played here."
         else:
-            found = f"The log goes back before session {first.number}, which was played here on {first.date}."
-        return f"{found} Should that become session {moved[first.number]}, after the log's?"
+            found = (
+                f"The import goes back before session {first.number}, which was played here on {first.date}."
+            )
+        return f"{found} Should the one played here become session {moved[first.number]}?"
 
     def commands(self, apart: bool, spare_logs: bool = False) -> Iterator[AddSession | EditSession]:
         plan = self.plan(apart)
@@ -129,8 +161,7 @@ class Series:
         while moves:
             place = moves.pop(number := max(moves))
             if place != number:
-                spared = spare_logs and not self.known[number].past if number in self.known else spare_logs
-                yield EditSession(number=number, swap=place, spare_logs=spared)
+                yield EditSession(number=number, swap=place, spare_logs=spare_logs)
                 if place in moves:
                     moves[number] = moves.pop(place)
         kept = {plan.moved.get(number, number): session for number, session in self.known.items()}
@@ -157,22 +188,34 @@ class Series:
         """What the file adds to a session that is here. Whatever the Judge has said of it stands."""
         entries = list(self.history.entries(tag=heading_tag(session.number)))
         ruled = {mended.who for _, mended in events_in(entries, AttendanceMended)}
-        titled = [entry for entry in entries if entry.command.get("title") or entry.verb == "reword"]
-        may_title = not titled or (titled[-1].imported_row and heading(entries).title != values["title"])
-        return _given(
-            {
-                "title": may_title and values["title"],
-                "date": not session.date and values["date"],
-                "present": session.past and tuple(who for who in values["present"] if who not in ruled),
-            }
-        )
+        news: dict[str, Any] = {
+            "present": session.past and tuple(who for who in values["present"] if who not in ruled)
+        }
+        now = heading(entries)
+        for field, stated in (("title", now.title), ("date", now.date)):
+            given = [entry for entry in entries if any(vars(event).get(field) for event in entry.events)]
+            is_ours = given and self.source and given[-1].imported_row.startswith(self.source)
+            news[field] = (not given or is_ours) and values[field] != stated and values[field]
+        return _given(news)
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}
 
 
-def bring_sessions(intake: Intake, rows: Iterable[Sighting]) -> None:
+def is_unadopted(history: History) -> bool:
+    """Whether it holds logs whose sessions were never made. They wait for the newer rule."""
+    if history.state.rules[RULE] or any(session.past for session in history.sessions):
+        return False
+    return any(entry.command.keys() & {"date", "for_session"} for entry in history.entries(tag=LOGGED))
+
+
+def offer_of_adoption() -> Advice:
+    adopt = suggest("rules set", settings=(f"{RULE}=true",)).labelled("Make the past sessions")
+    return advise("Adopt the newer rule that makes them", adopt)
+
+
+def bring_sessions(intake: Intake, rows: Iterable[Sighting], source: str = "") -> None:
     """Make the sessions that a file's rows belong to, before any of them is posted.
 
     A row that has only a day needs no number when it is posted. Nothing is added for what is here already.
@@ -182,13 +225,17 @@ def bring_sessions(intake: Intake, rows: Iterable[Sighting]) -> None:
     rows = [row if row.who in state.careers else row._replace(who="") for row in dict.fromkeys(rows)]
     if not rows:
         return
-    series = Series(intake.batch.draft.history(), rows)
-    if len(series.stated or {row.day for row in rows}) > MOST_SESSIONS:
-        intake.warn(f"It has more than the limit of {MOST_SESSIONS:,} sessions, so none is made.")
+    if is_unadopted(intake.batch.past):
+        intake.warn("No sessions are made, since those of the logs that were imported earlier were not.")
+        intake.report.advice.append(offer_of_adoption())
         return
+    series = Series(intake.batch.draft.history(), rows, source)
+    answer = SAME
+    if (question := series.question()) and not series.is_settled():
+        answer = intake.ask(Doubt(short_id("sessions", question), "", question, ANSWERS))
     added = 0
-    for command in list(series.commands(apart=False)):
-        intake.batch.execute(command, f"{digest('session', command.stored())}.1", "")
+    for command in list(series.commands(answer == APART)):
+        intake.batch.execute(command, f"{source}:{digest('session', command.stored())}.1".lstrip(":"), "")
         added += isinstance(command, AddSession)
     if added:
         intake.explain(f"{counted(added, 'past session')} added: the next is {intake.state.next_session}")

@@ -213,8 +213,9 @@ class Cut:
     @cached_property
     def number(self) -> int:
         """The entry whose sheets it has. Before the campaign was kept here, they are the first that its heroes had."""
-        if self.recorded >= self.timeline.stretches[0].upto or any(not held.past for held in self.sessions):
-            return max(self.recorded, 1)
+        set_up = self.timeline.stretches[0].upto
+        if self.recorded >= set_up or any(not held.past for held in self.sessions):
+            return max(self.recorded, set_up)
         holders = {who for row in self._displaced.values() for who in row.points.holders()}
         openings = (number for number, row in self._displaced.items() if row.opens)
         return max(self.recorded, 1, *map(created_in, holders), *openings)
@@ -313,7 +314,8 @@ class Cut:
     @property
     def caveat(self) -> str:
         """What was recorded out of order besides points, and so is not as it was."""
-        if self.number > max(self.recorded, 1) or (self.sessions and not self.recorded):
+        is_past = all(session.past for session in self.sessions)
+        if is_past and (self.number > max(self.recorded, 1) or (self.sessions and not self.recorded)):
             faults = f"The sheets are as they were first recorded, by entry {self.number:,}."
         else:
             rows = self.timeline.displaced

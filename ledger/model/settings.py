@@ -59,6 +59,7 @@ COMMON = {
     "sheets.keep": Setting(
         "An edit of one part of an attack or a weapon keeps its other parts", bool, before=False
     ),
+    "imports.sessions": Setting("The sessions of an imported log are the campaign's own", bool, before=False),
     "clock.retired": Setting("Whether time passes for retired characters", bool, before=True),
     "counters.*.refills": Setting(
         "At the start of what it is refilled", str, ("never", "session", "week", "adventure"), default="never"

@@ -23,6 +23,7 @@ from ledger.importers import (
 from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
+from ledger.importers.notes import NOTES
 from ledger.importers.postings import postings
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
@@ -211,4 +212,4 @@ def _read_experience(sheet: _Sheet, data: Any) -> None:
     sheet.gained, sheet.spent = gained, spent
 
 
-FORMATS = (Format("Foundry Scion actors", lambda source: any(map(_is_scion, actors_in(source))), read),)
+FORMATS = (Format("Foundry Scion actors", lambda source: any(map(_is_scion, actors_in(source))), read), NOTES)

@@ -14,7 +14,8 @@ from tests.copies.campaigns import PLAIN, played
 
 # The verbs that move values on from where they stand, or touch no fact.
 COMMON_PLAY = """acknowledge, advance, approve, award, character add, check, decline, dice, downtime, heal, init, mark,
-    note, redo, request, revert, roll, session add, session end, session start, spend, thread close, thread note,
+    note, redo, request, revert, roll, session add, session end, session recount,
+    session start, spend, thread close, thread note,
     thread open, penalize, turn, undo, wait"""
 PLAY = {
     "faserip": """adjust, adventure end, adventure start, aid, attack, backfill, bank, buy, condition, damage, deed,

@@ -12,6 +12,7 @@ from cli.application.files.backups import Backup
 from cli.web.judge.messages import worded
 from cli.web.pages.emblems import emblem, hue
 from projections.pending import offered
+from projections.sheets import session_json
 from projections.story.recap import whispers
 from projections.view import View
 
@@ -52,7 +53,7 @@ class Summary(NamedTuple):
 
     @classmethod
     def of(cls, view: View) -> Self:
-        last, session = view.history.log.entry(view.number), view.state.session
+        last, session = view.history.log.entry(view.number), session_json(view)
         heroes = [view.hero] if view.hero else view.player_characters()[: MOST_HEROES + 1]
         return cls(
             last.campaign,
@@ -60,11 +61,11 @@ class Summary(NamedTuple):
             view.system.name,
             view.history.seal,
             view.number,
-            session.number if session else None,
+            session["number"] if session else None,
             last.time,
             tuple(Face(str(view.name(who)), hue(view, who), str(emblem(view, who))) for who in heroes),
             tuple(islice(_waiting(view), MOST_WAITING + 1)),
-            tuple(islice(_whispers(view, session.number if session else 0), MOST_WAITING + 1)),
+            tuple(islice(_whispers(view, session["number"] if session else 0), MOST_WAITING + 1)),
             bool(view.hero),
         )
 

@@ -41,8 +41,12 @@ def _taking_back(entry: Entry, first: int) -> list[Amended]:
     ]
 
 
-def _taking_back_merge(history: Past, last: Entry, first: int) -> list[Amended]:
-    """Strikes what stands of a merge, and puts the earlier entries that it struck or restored as they were."""
+def _has_strikes(history: Past, first: int, last: int) -> bool:
+    return any(entry.number <= last for entry in history.entries(first - 1, tag=f"kind:{EntriesStruck.kind}"))
+
+
+def _taking_back_batch(history: Past, last: Entry, first: int) -> list[Amended]:
+    """Strikes what stands of a merge or an import, and puts what it struck or restored as it was."""
     verdicts = dict.fromkeys(range(first, last.number + 1), False)
     for entry in history.entries(first - 1, struck=True):
         if entry.number > last.number:
@@ -75,8 +79,8 @@ class Undo(Amendment):
     def plan(self, history: Past) -> list[Amended]:
         for entry in history.entries(after=1, newest_first=True):
             first = max(2, entry.batch or entry.number)
-            if entry.merged_from:
-                return _with_stranded_requests(history, _taking_back_merge(history, entry, first))
+            if entry.merged_from or (entry.imported_row and _has_strikes(history, first, entry.number)):
+                return _with_stranded_requests(history, _taking_back_batch(history, entry, first))
             # The Judge imported a slip, so that is a step of theirs.
             is_players = entry.number in history.state.requests and not entry.imported_row
             if entry.verb not in (*STEPS, ACKNOWLEDGE) and not is_players:

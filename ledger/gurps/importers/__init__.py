@@ -2,5 +2,6 @@
 
 from ledger.gurps.importers import gcs
 from ledger.importers import Format
+from ledger.importers.notes import NOTES
 
-FORMATS = (Format("GCS sheets", gcs.recognises, gcs.read),)
+FORMATS = (Format("GCS sheets", gcs.recognises, gcs.read), NOTES)

@@ -4,6 +4,8 @@ import datetime
 
 import pytest
 
+from tests.table import Table
+
 PLAIN = '--stats "Ty Ty Ty Ty Ty Ty Ty" --earned 0'
 
 
@@ -105,3 +107,94 @@ def test_a_past_session_pays_nothing_and_moves_no_clock(table):
     table.plays("session add Dam --date 2021-01-02 --present Kit => events.#=2\nstatus => clock=0")
     assert table("show Kit") | {"lifetime": None} == before | {"lifetime": None}
     table.refused("session add --number 1", because="Session 1 has been played")
+
+
+@pytest.fixture
+def playing(moving):
+    """Sessions 1 and 2 were played here, in 2022."""
+    for number in (1, 2):
+        moving.script(f"session start --date 2022-01-0{number}\naward Kit {number} here\nsession end")
+    return moving
+
+
+def gained(table, session):
+    return table(f"recap --session {session}")["totals"][0]["gained"]
+
+
+@SHAPES
+def test_a_number_that_was_also_played_here_is_asked_about(playing, columns):
+    refused = playing.call("import - --character Kit", log(range(1, 6), columns))
+    assert refused.status == 1 and "become session 6?" in refused.err
+    playing.text("import - --character Kit --answer apart", log(range(1, 6), columns))
+    assert [gained(playing, number) for number in range(1, 8)] == [10, 20, 30, 40, 50, 1, 2]
+    playing.plays("""
+        standings => heroes.0.sessions=7 heroes.1.sessions=2
+        show Kit --as-of session:6 => karma.earned=151
+        session start => events.0.number=8
+    """)
+
+
+@SHAPES
+def test_it_is_asked_only_once_that_they_are_the_same(playing, columns):
+    playing.text("import - --character Kit --answer same", log(range(1, 6), columns))
+    playing.text("import - --character Kit", log(range(1, 6), columns))
+    playing.plays("recap --session 1 => date=2022-01-01\nshow Kit => karma.earned=153")
+
+
+def copy_in(table, columns, sessions=range(1, 9)):
+    """As an import did before logs brought their sessions."""
+    flags = {"Session": "--for-session {0}", "Date": "--date {1}"}
+    filed = " ".join(flags[column] for column in columns)
+    table.script("\n".join(f"backfill Kit {10 * it} old {filed.format(it, day(it))}" for it in sessions))
+
+
+@SHAPES
+@pytest.mark.parametrize("log_first", [True, False])
+def test_an_older_campaign_gains_its_sessions_with_a_newer_rule(table, tmp_path, columns, log_first):
+    table.script(
+        f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}\ngoal Kit Cape --price 9000"
+    )
+    if log_first:
+        copy_in(table, columns)
+    for number in (1, 2):
+        table.script(f"session start --date 2022-01-0{number}\naward Kit {number} here\nsession end")
+    if not log_first:
+        copy_in(table, columns)
+    before = table("standings")
+    table.refused("rules set imports.sessions=true", because="become session 9?")
+    assert "8 past sessions added" in table.text("rules set imports.sessions=true --sessions apart")
+    assert [gained(table, number) for number in range(1, 11)] == [*range(10, 90, 10), 1, 2]
+    table.plays("""
+        standings => heroes.0.sessions=10 heroes.0.goal.pace=42.6
+        standings --players => heroes.0.sessions=10 heroes.0.goal.pace=42.6
+        show Kit --as-of session:2 => karma.earned=30 lifetime.sessions=2
+        statement Kit --session 9 => lines.#=1 accounts.earned=361
+        session start --dry-run => events.0.number=11
+        audit => findings.#=0
+        verify
+    """)
+    copy = Table(tmp_path / "copy.karma")
+    copy.text("run -", table.text("export --format journal"))
+    assert copy("standings") == table("standings") and copy("status")["entries"] == table("status")["entries"]
+    table("undo")
+    assert table("standings") == before
+
+
+def test_until_then_a_further_log_makes_no_sessions(table):
+    table.script(f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}")
+    copy_in(table, ("Session", "Date"), [1])
+    assert "imports.sessions=true" in table.text("import - --character Kit", log([2, 3]))
+    table.plays("rules set imports.sessions=true\nstandings => heroes.0.sessions=3\nrecap => session=3")
+
+
+@pytest.mark.parametrize("both", [True, False])
+def test_past_sessions_come_through_a_merge_once(moving, tmp_path, both):
+    moving(f"backup {tmp_path / 'other.karma'}")
+    other = Table(tmp_path / "other.karma")
+    other.text("import - --character Kit", log(range(1, 4)))
+    if both:
+        moving.text("import - --character Moss", log(range(1, 4)))
+    moving.script("session start --date 2022-01-01\naward Kit 1 here\nsession end")
+    moving(f"merge {other.path}")
+    assert [gained(moving, number) for number in range(1, 5)] == [10, 20, 30, 1]
+    moving.plays("show Kit => lifetime.sessions=4\nshow Kit --as-of session:2 => karma.earned=30\nverify")

@@ -1,6 +1,6 @@
 """What each address and each button of the House rules page leads to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
@@ -66,7 +66,9 @@ class _Visit:
                 proposal = Proposal(campaign, self.typed)
                 return self._tried(proposal) if self.action in ("try", "copy") else self._saved(proposal)
             except (Refusal, Malformed) as error:
-                return self._form(campaign, _in_words(error))
+                ways = (way for advice in error.advice for way in advice.suggestions)
+                answers = [(way.fields["sessions"], way.label) for way in ways if "sessions" in way.fields]
+                return self._form(campaign, _in_words(error), answers)
 
     def _page(self, campaign: Campaign, template: str, status: int = 200, **values: Any) -> Response:
         body = render(f"judge/rules/{template}", **values)
@@ -79,13 +81,18 @@ class _Visit:
         return Response(rules_file(view), headers=attached, media_type="application/octet-stream")
 
     def _saved(self, proposal: Proposal) -> Response:
-        saved, topic = proposal.save(self.action == "start"), self.typed.get("_topic", "")
+        saved, topic = (
+            proposal.save(self.action == "start", self.typed.get("_sessions")),
+            self.typed.get("_topic", ""),
+        )
         if self.in_sentences:
             return RedirectResponse(f"house-rules?saved={saved}", 303)
         next_page = f"house-rules?{urlencode({'topic': topic, 'saved': saved})}"
         return RedirectResponse(f"{next_page}#topic-{settings_form.slug(topic)}", 303)
 
-    def _form(self, campaign: Campaign, fault: list[str] | None = None) -> Response:
+    def _form(
+        self, campaign: Campaign, fault: list[str] | None = None, answers: Sequence[tuple[object, str]] = ()
+    ) -> Response:
         view, typed, status = View.of(campaign), self.typed, 422 if fault else 200
         table, system = HouseRules(view), view.system.name
         asked = {f"_{name}": typed.get(f"_{name}", self.query.get(name, "")) for name in ("recipe", "change")}
@@ -113,6 +120,8 @@ class _Visit:
             if fault
             else _made(view, number_in(self.query, "saved"), by_setting=chosen is not None),
             fault=fault,
+            answers=answers,
+            typed=typed,
             seen=typed.get("_seen", view.number),
             row_names=settings_form.row_names(typed),
         )

@@ -38,12 +38,12 @@ class Proposal:
         starts = [(it.counter, held.figures(it.amounts), it.reason) for it in held.starts()]
         return {"effects": list(held.sentences()), "starts": starts}
 
-    def save(self, with_starts: bool = False) -> int:
+    def save(self, with_starts: bool = False, sessions: str | None = None) -> int:
         """Returns the number of its entry, or 0 if nothing was changed. One Undo takes back the awards too."""
         if not self.changes:
             return 0
         judge = Application(self.campaign, Actor.the_judge())
-        rules = Request.of(SetRules, {"settings": assignments(self.changes)})
+        rules = Request.of(SetRules, {"settings": assignments(self.changes), "sessions": sessions})
         if with_starts and (awards := list(self._awards())):
             return submit_together(judge, [rules, *awards]).entry.number - len(awards)
         outcome = judge.submit(rules)
