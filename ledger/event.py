@@ -101,6 +101,10 @@ class Event(Frozen):
         """Keys that the event adds to a reply's JSON."""
         return {}
 
+    def may_hide(self) -> bool:
+        """Whether it holds something that may be kept from players even in a public entry."""
+        return self.secret
+
     def without_sheets(self, hidden: Hidden) -> "Event | None":
         """What players may know of it, given whose sheets are kept from them."""
         seen = self.plain_sight or not any(map(hidden, self.involves()))

@@ -151,6 +151,10 @@ class Lens(Generic[S]):
         """A character's few columns in `status` and on the front page."""
         raise NotImplementedError
 
+    def masked_keys(self, view: View[S], who: str) -> Collection[str]:
+        """The keys of a sheet that this player never sees, although they see the sheet."""
+        return ()
+
     def table(self, view: View[S]) -> Mapping[str, Any]:
         """Keys that the game adds to the JSON of `status`."""
         return {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.command import Command
 from ledger.common.cast import StatsGiven
-from ledger.common.characters import Return
+from ledger.common.characters import CharacterEdit, Return
 from ledger.copies.disputes import Disputes
 from ledger.copies.facts import Subject, read, statements, value_of
 from ledger.copies.lineage import identity
@@ -55,8 +55,11 @@ class Restater:
             return old, command  # Whatever is then amiss is put right by `finish`.
         if whisper := commands[0].get("whisper"):
             old = old._replace(whisper=whisper, secret=True)
+        restated = self.writer.command(commands[0])
+        if isinstance(restated, CharacterEdit) and not (old.note or restated.only_describes(past.state)):
+            old = old._replace(note=NOTE)  # It now states a figure that the rules gave there.
         # It is spelled as this release reads it.
-        return old._replace(release=RELEASE), self.writer.command(commands[0])
+        return old._replace(release=RELEASE), restated
 
     def stated_alike(self, old: Entry) -> int | None:
         """This copy's entry that stated the same, if all that the other's did holds here."""

@@ -27,6 +27,7 @@ _OPTIONS = {
     Fact("lost Endurance ranks"): ("lost_ranks", 0),
 }
 _RATINGS = {Fact(RESOURCES): "resources", Fact("armor"): "armor", Fact("force field"): "force_field"}
+_CIVILIAN = Fact("civilian Popularity")
 _STARTING = Fact("starting Karma")
 _FEATURES = ("stunt", "power", "talent", "contact", "quirk", "gear", "attack")
 
@@ -49,6 +50,7 @@ class HeroFacts(SheetFacts[Faserip]):
             Fact("lost Endurance ranks"): lost,
             Fact("armor"): hero.armor or None,
             Fact("force field"): hero.force_field or None,
+            _CIVILIAN: hero.civilian_popularity,
             _STARTING: hero.starting_karma,
         }
         for name, cost in hero.powers.items():
@@ -99,6 +101,9 @@ class HeroFacts(SheetFacts[Faserip]):
         edit |= {name: str(facts[fact] or 0) for fact, name in _RATINGS.items() if fact in wanted}
         if any(Fact(ability) in wanted for ability in ABILITIES):
             edit["stats"] = " ".join(str(facts[Fact(ability)]) for ability in ABILITIES)
+        if _CIVILIAN in wanted:
+            score = wanted[_CIVILIAN]
+            edit |= {"public_identity": True} if score is None else {"civilian_popularity": score}
         if _STARTING in wanted:
             edit["starting_karma"] = (
                 hero.maximum(mental=True) if facts[_STARTING] is None else facts[_STARTING]

@@ -15,6 +15,7 @@ from ledger.names import NameOf, creation_order, same
 ABILITIES = ("Fighting", "Agility", "Strength", "Endurance", "Reason", "Intuition", "Psyche")
 PHYSICAL, MENTAL = ABILITIES[:4], ABILITIES[4:]
 RESOURCES, POPULARITY = "Resources", "Popularity"
+CIVILIAN = "Civilian Popularity"
 POOL = "pool"
 # A track's conditions.
 WELL, UNCONSCIOUS, DYING, DEAD, INSANE = "well", "unconscious", "dying", "dead", "insane"
@@ -241,6 +242,9 @@ class Hero(Struct):
         """That of the power or the gear of this name."""
         return self.note("power", name) or self.note("gear", name)
 
+    # Only someone with a secret identity has one. It is kept out of `traits`, so that no rule shows it by accident.
+    civilian_popularity: int | None = None
+
     def track(self, mental: bool) -> Track:
         return self.mind if mental else self.body
 
@@ -254,7 +258,12 @@ class Hero(Struct):
             return self.body.lowered
         if trait == "Psyche" and self.mind.lowered is not None:
             return self.mind.lowered
-        return self.traits[trait] if trait in self.traits else self.gear[trait] or 0
+        if trait in self.traits:
+            return self.traits[trait]
+        return (self.civilian_popularity if self.is_civilian(trait) else self.gear[trait]) or 0
+
+    def is_civilian(self, trait: str) -> bool:
+        return trait == CIVILIAN and trait not in self.ranked
 
     def rated(self, rating: Rating) -> int:
         """The number that armor or an attack's damage stands at now."""

@@ -4,12 +4,25 @@ from collections.abc import Collection
 from typing import Annotated, Any, Self
 
 from ledger.advice import advise, suggest
+from ledger.audience import Audience
+from ledger.command import Past
 from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.characters.identity import audience_for, means_civilian
 from ledger.faserip.prices import price_of_attempt, quoted
 from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
-from ledger.faserip.state import ABILITIES, MENTAL, PHYSICAL, POPULARITY, Faserip, Hero, Rating, stamina
+from ledger.faserip.state import (
+    ABILITIES,
+    CIVILIAN,
+    MENTAL,
+    PHYSICAL,
+    POPULARITY,
+    Faserip,
+    Hero,
+    Rating,
+    stamina,
+)
 from ledger.grammar import ReasonArg, Signed, Wording, arg
 from ledger.model.decision import Decision
 from ledger.names import Names, key, pick, same
@@ -57,11 +70,20 @@ def find_trait(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
     return pick(text, rollable(hero) if stunts else hero.traits, f"trait of {state.name_of(who)}'s")
 
 
+def find_personal(state: Faserip, who: str, text: str, stunts: bool = True) -> str:
+    """`find_trait`, or the civilian Popularity, for a command that then keeps itself to that hero's player."""
+    return CIVILIAN if means_civilian(state, who, text) else find_trait(state, who, text, stunts)
+
+
 def check_new_trait(state: Faserip, who: str, name: str) -> None:
     """Refuses a name that a trait, stunt, ranked gear or effect has, or that is the letter of an ability."""
     hero = state.heroes[who]
     if taken := LETTERS.get(key(name)) or same(name, [*hero.ranked, *hero.stunts, *hero.effects]):
         raise state.refusal(who, f'already has "{taken}". Choose another name.')
+
+
+def _lasting(hero: Hero, trait: str) -> int:
+    return hero.current(trait) if hero.is_civilian(trait) else hero.traits[trait]
 
 
 class TraitMoved(Personal):
@@ -76,11 +98,14 @@ class TraitMoved(Personal):
 
     @classmethod
     def to(cls, number: int, state: Faserip, who: str, trait: str, **fields: Any) -> Self:
-        change, rank = number - state.heroes[who].traits[trait], state.ladder.of(abs(number)).name
+        change, rank = number - _lasting(state.heroes[who], trait), state.ladder.of(abs(number)).name
         return cls(who=who, trait=trait, change=change, number=number, rank=rank, **fields)
 
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who]
+        if hero.is_civilian(self.trait) and hero.civilian_popularity is not None:
+            hero.civilian_popularity += self.change
+            return
         hero.traits[self.trait] += self.change
         if self.trait not in ABILITIES:
             return
@@ -109,8 +134,8 @@ class TraitAdjusted(TraitMoved):
 
 
 def adjust(decision: Decision[Faserip], who: str, trait: str, change: int, reason: str) -> None:
-    number = decision.state.heroes[who].traits[trait] + change
-    least = -HIGHEST if trait == POPULARITY else 0
+    number = _lasting(decision.state.heroes[who], trait) + change
+    least = -HIGHEST if trait in (POPULARITY, CIVILIAN) else 0
     if not least <= number <= HIGHEST:
         raise Refusal(
             f"{decision.name(who)}'s {trait} would be {number:,}.", f"Keep it from {least:,} to {HIGHEST:,}."
@@ -129,11 +154,15 @@ class Adjust(ForSeveral):
     change: Annotated[Signed, arg("N"), Wording(hint="Such as 5 or -5.")]
     reason: ReasonArg
 
+    def default_audience(self, history: Past) -> Audience:
+        usual = super().default_audience(history)
+        return usual.within(audience_for(history, each_of(self.name), self.trait))
+
     def decide(self, decision: Decision[Faserip]) -> None:
         if not self.change:
             raise Refusal(
                 "An adjustment of 0 changes nothing.", "Give a number such as 5 or -5.", field="change"
             )
         for who in each_of(self.name):
-            trait = find_trait(decision.state, who, self.trait, stunts=False)
+            trait = find_personal(decision.state, who, self.trait, stunts=False)
             adjust(decision, who, trait, self.change, self.reason)

@@ -153,7 +153,7 @@ class Transaction:
         hides = (
             entry.audience.secret
             or any(head.working.state.roster[who].npc for who in entry.names)
-            or any(event.secret for event in entry.events)
+            or any(event.may_hide() for event in entry.events)
         )
         entry = entry._replace(
             campaign=head.campaign_id() if head.number else os.urandom(16).hex(),

@@ -15,9 +15,19 @@ from ledger.faserip.effect_words import what_it_does
 from ledger.faserip.forms import ability_for, damage_with
 from ledger.faserip.ranks import Rank
 from ledger.faserip.rolls.shifts import column_for, may_be_shifted
-from ledger.faserip.state import ABILITIES, POPULARITY, RESOURCES, Effect, Faserip, Hero, Talent, effect_title
+from ledger.faserip.state import (
+    ABILITIES,
+    CIVILIAN,
+    POPULARITY,
+    RESOURCES,
+    Effect,
+    Faserip,
+    Hero,
+    Talent,
+    effect_title,
+)
 from ledger.names import counted, listed
-from ledger.spans import Figure, Result, Shorthand, joined, say, term
+from ledger.spans import CastLink, Figure, Result, Shorthand, joined, say, term
 from projections.document import Block, Cell, Facts, Table, advice_line, figure
 from projections.lens import Urgency
 from projections.sheets import role, sheet_heading
@@ -71,7 +81,8 @@ def next_step(stunt: StuntJson) -> Cell:
 def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
     state, hero = view.state, view.state.heroes[who]
     yield sheet_heading(view.name(who), ", ".join(filter(None, (hero.ethos, role(view, who)))))
-    described = {"Real name": hero.real_name, "About": hero.about}
+    is_masked = hero.civilian_popularity is not None
+    described = {"Secret identity" if is_masked else "Real name": hero.real_name, "About": hero.about}
     if known := [(label, " ".join(text.split())) for label, text in described.items() if text]:
         yield Facts(known)
     yield Facts(list(_vitals(view, who)))
@@ -93,12 +104,12 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
             _with(name, hero.note("gear", name)) for name, number in hero.gear.items() if number is None
         ],
         "Effects": list(_effects(state, who)),
-        "Contacts": hero.contacts,
+        "Contacts": [_contact(view, contact) for contact in hero.contacts],
         "Quirks": hero.quirks,
         "Tags": hero.tags,
         "Pools": [view.name(pool) for pool in state.pools_of(who)],
     }
-    if facts := [(label, ", ".join(names)) for label, names in lists.items() if names]:
+    if facts := [(label, joined(", ", names)) for label, names in lists.items() if names]:
         yield Facts(facts)
     if hero.open_roll or hero.due:
         from projections.pending import waiting
@@ -106,6 +117,10 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         yield from (
             advice_line(held.advice, "warn") for held in waiting(view, Urgency.HOLDS) if held.who == who
         )
+
+
+def _contact(view: View[Faserip], contact: str) -> str:
+    return CastLink(contact, who) if (who := view.cast.named_in(contact)) else contact
 
 
 def _talent(name: str, talent: Talent, note: str) -> str:
@@ -180,6 +195,8 @@ def _traits(state: Faserip, who: str) -> list[tuple[str | Cell, ...]]:
     paths = {name: f"abilities.{name.lower()}.number" for name in ABILITIES}
     paths |= {name: f"powers.{name}.number" for name in hero.powers}
     paths |= {RESOURCES: "resources.number", POPULARITY: "popularity"}
+    if hero.civilian_popularity is not None:
+        paths[CIVILIAN] = "civilian_popularity"
     paths |= {name: f"gear.{name}.number" for name, number in hero.gear.items() if number is not None}
     ladder, shifting = state.ladder, may_be_shifted(state, who)
     rows = []
@@ -189,11 +206,10 @@ def _traits(state: Faserip, who: str) -> list[tuple[str | Cell, ...]]:
         column = column_for(state, who, name).rank if name in shifting else rank
         if (effect := hero.effects.get(name)) and effect.ends_at:
             ends_in = time_until(state, who, effect.ends_at)
-        rows.append(
-            _trait_row(
-                name, path, number, hero.traits.get(name), rank, column, ends_in, hero.note_on_trait(name)
-            )
-        )
+        lasting, note = hero.traits.get(name), hero.note_on_trait(name)
+        if hero.is_civilian(name):
+            lasting, note, column = number, "secret", column_for(state, who, name).rank
+        rows.append(_trait_row(name, path, number, lasting, rank, column, ends_in, note))
     return rows
 
 

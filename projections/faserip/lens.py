@@ -33,7 +33,8 @@ class FaseripLens(Lens[Faserip]):
     unredacted_keys = (
         "npc player retired absent status ethos health max_health negative_health mental_health penalty abilities "
         "resources popularity powers karma talents contacts quirks stunts effects due real_name about gear attacks "
-        "tags armor force_field protections balance luck earned temporary locked dissolved"
+        "tags armor force_field protections balance luck earned temporary locked dissolved "
+        "civilian_popularity"
     )
 
     pending = later("projections.faserip.pending:PENDING")
@@ -54,6 +55,11 @@ class FaseripLens(Lens[Faserip]):
     near_mastery = later("projections.faserip.story:near_mastery")
     workings = later("projections.faserip.workings:rules_behind")
     detectors = later("projections.faserip.findings:DETECTORS")
+
+    def masked_keys(self, view: View[Faserip], who: str) -> tuple[str, ...]:
+        from projections.faserip.masks import masked_keys
+
+        return masked_keys(who, view.known)
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:

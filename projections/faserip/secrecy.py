@@ -28,6 +28,7 @@ from ledger.faserip.state import (
 )
 from ledger.features import BOND, written_tag
 from projections.faserip.fights.secrecy import CONDITIONS, public_fight, unseen_ending, with_falls_seen
+from projections.faserip.masks import REAL_NAME, masked_keys, with_masks_on
 from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
 from projections.redaction.knowledge import Knowledge
@@ -44,7 +45,11 @@ def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
         hero = _hero(state, who, known)
         if not all(known.knows(effect.other) for effect in hero.effects.values() if effect.other):
             hero = replace(hero, effects=_between_the_known(hero.effects, known))
-        return _in_known_words(hero, KnownFeatures(known, who)) if known.has_secret_features(who) else hero
+        if known.has_secret_features(who):
+            hero = _in_known_words(hero, KnownFeatures(known, who))
+        if REAL_NAME in masked_keys(who, known):
+            return replace(hero, real_name="", civilian_popularity=None)
+        return hero
 
     return redacted(state.heroes, known.knows, row, _blank)
 
@@ -204,5 +209,5 @@ SECRECY = Secrecy(
         "fight": public_fight,
     },
     lambda entry, known: [*unseen_ending(entry, known), *_workings_with_tags(entry)],
-    with_falls_seen,
+    lambda entry, known: with_masks_on(with_falls_seen(entry, known), known),
 )

@@ -27,6 +27,8 @@ class Trace(NamedTuple):
 def trace(view: View, who: str, keys: Keys, value: Any, upto: int, last: int | None) -> Trace:
     """The changes up to an entry, in the order of the log. `value` is the one that the view shows."""
     lens, kind = lens_of(view), lens_of(view).worded_keys.get(keys[0])
+    if view.players and keys[0] in lens.masked_keys(view, who):
+        return Trace([], [], 0)
     is_open = not view.players or (_was_always_open(view, who) and not _may_name_others(view, who, kind))
     is_true = not view.players or (
         is_open

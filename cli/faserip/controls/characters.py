@@ -29,7 +29,7 @@ from ledger.faserip.rolls.declaring import ways_to_declare
 from ledger.faserip.rolls.feats import pays_after
 from ledger.faserip.rolls.shifts import column_for
 from ledger.faserip.rolls.uses import DAMAGE
-from ledger.faserip.state import Faserip
+from ledger.faserip.state import CIVILIAN, Faserip
 from ledger.faserip.traits import rollable
 from ledger.spans import joined
 from projections.view import View
@@ -47,7 +47,8 @@ def sheet_menu(view: View[Faserip], who: str) -> Menu:
     holds, rest = wrestling(state, who), [upkeep, effects(state, who)]
     if state.barring(who):
         return Menu(view.name(who), [holds, *rest], list(_roll_options(state, who)), rolls=True)
-    rolls = Group("Roll", [_roll(state, who, trait) for trait in rollable(hero)])
+    traits = [*rollable(hero), *([] if hero.civilian_popularity is None else [CIVILIAN])]
+    rolls = Group("Roll", [_roll(state, who, trait) for trait in traits])
     fighting = Group("Fight", list(_fighting(view, who)))
     groups = [
         holds,

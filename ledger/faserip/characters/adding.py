@@ -52,6 +52,7 @@ class AddCharacter(SheetOptions, NewCharacters):
 
     def write_sheet(self, decision: Decision[Faserip], who: str) -> None:
         _write(decision, who, self._draft(decision))
+        self.mask(decision, who)
         write_notes(decision, who, self.typed_items, self._original(decision.state).notes)
         luck = decision.state.heroes[who].luck
         if decision.state.word("karma.starting") == "luck":
@@ -64,6 +65,8 @@ class AddCharacter(SheetOptions, NewCharacters):
         """The sheet to write: a blank one or a copy, with the options laid over it."""
         state, ladder = decision.state, decision.state.ladder
         sheet = deepcopy(self._original(state))
+        if sheet.civilian_popularity is not None:
+            sheet.real_name = ""  # A copy would give it away.
         if self.stats is not None:
             sheet.traits |= parse_stats(ladder, self.stats)
         if self.resources or not self.like:

@@ -10,6 +10,7 @@ from ledger.errors import Refusal
 from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
+from ledger.faserip.characters.identity import IdentitySet
 from ledger.faserip.characters.items import read_item
 from ledger.faserip.characters.notes import write_notes
 from ledger.faserip.characters.options import Features, SheetOptions, StatsOpt, distinct
@@ -33,7 +34,16 @@ from ledger.model.decision import Decision
 from ledger.names import pick, same
 
 # What may change with no note, and no finding in the audit.
-_DESCRIPTIVE = {"name", "real_name", "about", "whereabouts", "gear", "drop"}
+_DESCRIPTIVE = {
+    "name",
+    "real_name",
+    "about",
+    "whereabouts",
+    "secret_identity",
+    "public_identity",
+    "gear",
+    "drop",
+}
 
 
 def _gear_in_words(state: Faserip, text: str) -> str:
@@ -53,11 +63,15 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
     caption = "Edit a sheet"
     example = 'character edit Ada --power Flight=In --note "copied wrongly"'
     adding = AddCharacter
+    exclusive = (*CharacterEdit.exclusive, ("secret_identity", "public_identity"))
     requested_as = "a change to the sheet"
     requested_options = ("gear", "real_name", "about", "drop")
     requested_caption = "Gear or description"
 
     stats: StatsOpt = None
+    public_identity: Annotated[
+        bool, opt("End a secret identity: players see the real name, and the civilian Popularity goes.")
+    ] = False
     drop: Annotated[
         Features,
         opt(
@@ -117,6 +131,16 @@ class EditCharacter(SheetOptions, CharacterEdit, PartlyRequested):
             if change := number - decision.state.heroes[who].traits[trait]:
                 adjust(decision, who, trait, change, "edited")
         self._describe(decision)
+        if not self.public_identity:
+            self.mask(decision, who)
+        elif self.civilian_popularity is not None:
+            raise Refusal(
+                "Only a secret identity has a civilian Popularity.",
+                "Choose one.",
+                field="civilian_popularity",
+            )
+        elif decision.state.heroes[who].civilian_popularity is not None:
+            decision.emit(IdentitySet(who=who, kept=False))
         self._add_features(decision)
         write_notes(decision, who, self.typed_items)
         self._retag(decision)

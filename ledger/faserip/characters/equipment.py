@@ -21,6 +21,9 @@ class Described(Personal):
     def features(self) -> list[Feature]:
         return [Feature(WRITES, TEXT, field) for field in DESCRIPTIONS if getattr(self, field) is not None]
 
+    def may_hide(self) -> bool:
+        return self.secret or bool(self.real_name)
+
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who]
         if self.real_name is not None:

@@ -8,12 +8,13 @@ from pydantic import AfterValidator, Field
 from ledger.advice import advise, retry, suggest
 from ledger.common.cast import CastOptions
 from ledger.errors import Refusal
+from ledger.faserip.characters.identity import IdentitySet
 from ledger.faserip.characters.items import SHAPES, check_item
 from ledger.faserip.characters.sheet import HealthStated, LostRanksStated, features_of
 from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
 from ledger.faserip.ranks import HIGHEST
-from ledger.faserip.state import UNCONSCIOUS, WELL, Faserip, Hero
+from ledger.faserip.state import POPULARITY, UNCONSCIOUS, WELL, Faserip, Hero
 from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, Wording, opt, tidy_label
 from ledger.model.decision import Decision
 from ledger.names import key, listed, nearest, same
@@ -142,6 +143,20 @@ class SheetOptions(CastOptions):
         Wording("Protections", example="Asbestos=fire", parts="protections"),
     ] = ()
     real_name: Annotated[RealName | None, opt("Who is under the mask.", "TEXT")] = None
+    secret_identity: Annotated[
+        bool,
+        opt("Keep the real name and the civilian Popularity from all but the Judge and this hero's player."),
+    ] = False
+    civilian_popularity: Annotated[
+        int | None,
+        Field(ge=-HIGHEST, le=HIGHEST),
+        GROUPED,
+        opt(
+            "Their Popularity out of costume, which gives them a secret identity. Default: the hero's, or 0.",
+            "N",
+        ),
+        Wording("Civilian Popularity", "Out of costume, with a secret identity."),
+    ] = None
     resources: Annotated[
         Label | None, opt("Default: Typical.", "RANK", refers="rank"), Wording(parts="rank")
     ] = None
@@ -176,6 +191,14 @@ class SheetOptions(CastOptions):
                     "Leave the quirk out.",
                     field="quirk",
                 )
+
+    def mask(self, decision: Decision[Faserip], who: str) -> None:
+        """Gives a secret identity, or a new civilian Popularity, if either was asked for."""
+        hero, score = decision.state.heroes[who], self.civilian_popularity
+        if score is None and self.secret_identity and hero.civilian_popularity is None:
+            score = max(0, hero.traits[POPULARITY])
+        if score not in (None, hero.civilian_popularity):
+            decision.emit(IdentitySet(who=who, popularity=score))
 
     def retagged(self, tags: Sequence[str]) -> list[str]:
         """A sheet's tags once those that were given are put on and taken off."""

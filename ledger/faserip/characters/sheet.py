@@ -47,6 +47,9 @@ class SheetWritten(Personal):
     def features(self) -> list[Feature]:
         return [*super().features(), *(Feature(WRITES, TEXT, field) for field in DESCRIPTIONS)]
 
+    def may_hide(self) -> bool:
+        return self.secret or bool(self.real_name)
+
     def apply(self, state: Faserip) -> None:
         hero = state.heroes[self.who] = Hero(
             dict(self.traits),

@@ -102,6 +102,8 @@ class HeroJson(ListingJson):
     abilities: dict[str, AbilityJson]
     resources: TraitJson
     popularity: int
+    # None without a secret identity, and for the other players.
+    civilian_popularity: int | None
     powers: dict[str, PowerJson]
     karma: KarmaJson
     talents: dict[str, TalentJson]
@@ -155,6 +157,7 @@ def hero_json(state: Faserip, who: str, name_of: NameOf) -> HeroJson:
         "abilities": {name.lower(): {**trait(name), "full": hero.traits[name]} for name in ABILITIES},
         "resources": trait(RESOURCES),
         "popularity": hero.traits[POPULARITY],
+        "civilian_popularity": hero.civilian_popularity,
         "powers": {
             name: {**trait(name), "cost": cost, "note": hero.note("power", name) or None}
             for name, cost in hero.powers.items()

@@ -12,6 +12,7 @@ from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
 from ledger.event import Personal
+from ledger.faserip.characters.identity import audience_for
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import can_kill, find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend
@@ -32,7 +33,7 @@ from ledger.faserip.rolls.intensity import need_for_feat
 from ledger.faserip.rolls.results import Rolled
 from ledger.faserip.rolls.shifts import Column, ColumnsOpt, TalentOpt, column_for, shifted
 from ledger.faserip.state import Faserip, OpenRoll, RollStakes, Shift
-from ledger.faserip.traits import find_trait
+from ledger.faserip.traits import find_personal
 from ledger.grammar import Label, NameArg, WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.names import counted, listed
@@ -52,6 +53,7 @@ class Roll(Declaring):
     """Roll a trait on the Universal Table, or a bare rank such as Remarkable.
 
     A TRAIT is an ability or its letter, a power, gear, Resources, Popularity or a mastered stunt.
+    With a secret identity it may be civilian-popularity, which is whispered to that hero.
     """
 
     verb = "roll"
@@ -90,6 +92,9 @@ class Roll(Declaring):
             raise Refusal("A bare rank has no talents.", "Name a character and a trait.", field="talent")
         return self
 
+    def default_audience(self, history: Past) -> Audience:
+        return audience_for(history, self.who, self.trait)
+
     def _splits_a_rank(self, history: Past) -> bool:
         """`roll Shift X` and `roll Class 1000` need no quotes."""
         first = ",".join(self.who)
@@ -117,7 +122,7 @@ class Roll(Declaring):
             return
         for who in self.who:
             check_conscious(state, who)
-            trait = find_trait(state, who, self.trait)
+            trait = find_personal(state, who, self.trait)
             bought = self.buy_shifts(decision, who, trait)
             column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent, others=bought)
             with decision.separately():

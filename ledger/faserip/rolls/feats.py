@@ -17,7 +17,7 @@ from ledger.faserip.rolls.quotes import quote_odds
 from ledger.faserip.rolls.results import Rerolled, Rolled, RollRaised, RollResult, RollSettled
 from ledger.faserip.rolls.shifts import Column
 from ledger.faserip.rolls.uses import AFTER_THE_DIE, REROLL, Use, uses_of, ways_to_pay
-from ledger.faserip.state import Faserip, OpenRoll, RollStakes
+from ledger.faserip.state import CIVILIAN, POPULARITY, Faserip, OpenRoll, RollStakes
 from ledger.grammar import MOST, opt, ungrouped
 from ledger.later import load
 from ledger.model.decision import Decision
@@ -348,7 +348,7 @@ def reroll(decision: Decision[Faserip], who: str, roll: OpenRoll, at_once: bool)
 
 
 def is_barred(state: Faserip, trait: str) -> bool:
-    return trait.lower() in state.rules["karma.barred"]
+    return (POPULARITY if trait == CIVILIAN else trait).lower() in state.rules["karma.barred"]
 
 
 def check_not_barred(state: Faserip, trait: str, advice: Advice) -> None:
