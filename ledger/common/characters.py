@@ -234,9 +234,9 @@ class CharacterEdit(CastOptions):
 
     def decide(self, decision: Decision[Any]) -> None:
         listing = decision.state.roster[self.name]
+        if self.needs_a_reason(decision.state):
+            begin_edit(decision, self.name)
         if listing.sort != PERSON:
-            if not self.only_describes(decision.state):
-                begin_edit(decision, self.name)
             self._recast(decision)
             self.edit(decision)
         elif given := self.given_besides("npc"):
@@ -274,6 +274,9 @@ class CharacterEdit(CastOptions):
             decision.emit(
                 CharacterRecast(who=self.name, npc=npc, player=player, minion=listing.minion and npc)
             )
+
+    def needs_a_reason(self, state: State) -> bool:
+        return state.has_sheet(self.name) and not self.only_describes(state)
 
     def only_describes(self, state: Any) -> bool:
         """Whether it changes only what the rules leave free, and so needs no reason and is no finding."""

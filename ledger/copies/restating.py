@@ -56,7 +56,8 @@ class Restater:
         if whisper := commands[0].get("whisper"):
             old = old._replace(whisper=whisper, secret=True)
         restated = self.writer.command(commands[0])
-        if isinstance(restated, CharacterEdit) and not (old.note or restated.only_describes(past.state)):
+        edits_a_sheet = isinstance(restated, CharacterEdit) and restated.needs_a_reason(past.state)
+        if edits_a_sheet and not old.note:
             old = old._replace(note=NOTE)  # It now states a figure that the rules gave there.
         # It is spelled as this release reads it.
         return old._replace(release=RELEASE), restated

@@ -7,7 +7,7 @@ from ledger.event import Event
 from ledger.faserip.fight_state import HEROES
 from ledger.faserip.fights.blows import AttackMade
 from ledger.faserip.fights.ending import FightEnded
-from ledger.faserip.fights.joining import FightBegan, FightJoined
+from ledger.faserip.fights.joining import FightBegan, FightJoined, FightLeft
 from ledger.faserip.health.wounds import Died, DyingBegan, KnockedOut
 from ledger.faserip.state import Faserip
 from ledger.names import counted
@@ -42,6 +42,8 @@ def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
 def _note(view: View[Faserip], fight: FightNotes, event: Event) -> None:
     if isinstance(event, FightJoined):
         fight.sides[event.who] = event.side == HEROES
+    elif isinstance(event, FightLeft) and event.who not in fight.actors:
+        fight.sides.pop(event.who, None)
     elif isinstance(event, AttackMade | FightEnded):
         fight.include(view, event.involves())
     elif isinstance(event, KnockedOut | DyingBegan | Died):

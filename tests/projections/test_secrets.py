@@ -122,6 +122,7 @@ PLOTS = {
     """,
     "gurps": """
         ?character add xyzzy-spy --npc --secret
+        ?character add xyzzy-mill --no-stats --secret
         ?damage xyzzy-spy 3 --secret
         character rename Bo {word}-bo --secret
         roll {word}-bo IQ -d 3,3,3
@@ -130,6 +131,7 @@ PLOTS = {
     """,
     "storypath": """
         ?character add xyzzy-spy --npc --secret
+        ?character add xyzzy-mill --no-stats --secret
         initiative Ada,Boss Athletics -d 2,8
         ?initiative xyzzy-spy Athletics -d 9 --secret
         character rename Boss {word}-boss --secret
@@ -160,6 +162,8 @@ FEATURES = {
         effect add Ada Agility --cs -1 --name {word} --lasts "2 turns" --secret
         effect add Ada Reason --to Gd --name {word}-fog --secret
         character add Cy {stats} --power {word}=Gd --real-name {word} --secret
+        character add Di {stats} --real-name {word} --secret-identity --civilian-popularity {face}
+        roll Di civilian-popularity -d {fair}
         roll Ada A -d 50
         roll Ada R -d 50
         wait 3 turns
@@ -213,7 +217,10 @@ EXTRA = {
         "why Ada health",
         "why Ada stunts.Loop.successes",
         "log --kind roll",
-        *(f"why Ada {key}" for key in ("powers", "real_name", "effects", "quirks", "attacks")),
+        *(
+            f"why Ada {key}"
+            for key in ("powers", "real_name", "civilian_popularity", "effects", "quirks", "attacks")
+        ),
     ),
     "gurps": ("why Ada points", "why Ada hp", "why Ada powers", "why Ada abilities", "why Ada skills"),
     "storypath": ("why Ada xp", "why Ada weapons"),
