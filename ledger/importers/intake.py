@@ -15,12 +15,12 @@ from ledger.errors import LedgerError, Malformed, Refusal
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers import limits
 from ledger.importers.doubts import Doubt
-from ledger.importers.files.cells import plain, quoted
+from ledger.importers.files.cells import plain
 from ledger.importers.files.source import Options
 from ledger.importers.origins import Origins, digest
 from ledger.importers.report import FileReport, Finding
 from ledger.model.resolver import NameResolver
-from ledger.names import RESERVED, key, listed
+from ledger.names import RESERVED, key
 from ledger.spans import FieldName, say
 from ledger.telling import in_one_line
 
@@ -112,16 +112,15 @@ class Intake:
 
     def ask(self, doubt: Doubt) -> str:
         """The answer, or "" while there is none. The import is then not stored, unless the doubt is optional."""
-        given = self.options.answers.get(doubt.id)
-        if given and given not in doubt.choices:
-            takes = listed(doubt.choices, "or")
-            raise Malformed(f"Question {doubt.id} is answered with {takes}, not {quoted(given)}.")
-        answer = given or next((usual for usual in self.options.usual if usual in doubt.choices), "")
+        if doubt.id in self.options.answers:
+            answer = self.answer_to(doubt.id, doubt.choices)
+        else:
+            answer = next((usual for usual in self.options.usual if usual in doubt.choices), "")
         self.report.doubts.append(doubt._replace(answer=answer))
         return answer
 
     def answer_to(self, id_: str, choices: Collection[str]) -> str:
-        """What a person said, unasked, about a row. An answer that has been acted on may no longer fit."""
+        """What a person said about a question or a row. An answer that does not fit, or no longer does, is none."""
         given = self.options.answers.get(id_, "")
         return given if given in choices else ""
 

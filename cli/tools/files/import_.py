@@ -15,6 +15,7 @@ from ledger.names import key, listed
 from projections.document import Line, Report
 
 if TYPE_CHECKING:
+    from ledger.importers import Options
     from ledger.importers.doubts import Doubt
 
 
@@ -61,11 +62,10 @@ class Import(Tool, ImportOptions, Comments):
                     return import_whole_campaign(shell, file, start, stream, self.dry_run)
                 sources.append(source_from(file, stream, options, start))
         asks = shell.interactive and not (shell.json or self.dry_run or "-" in self.files)
-        answers = dict(options.answers)
         while True:
             try:
                 for source in sources:
-                    source.options = replace(options, answers=answers, attended=asks)
+                    source.options = replace(options, attended=asks)
                 return imported(
                     import_files(
                         shell.campaign,
@@ -78,7 +78,7 @@ class Import(Tool, ImportOptions, Comments):
                 )
             except HeldUp as refusal:
                 if asks and isinstance(refusal, InDoubt):
-                    _ask_all(shell, refusal.doubts, answers)
+                    options = _ask_all(shell, refusal.doubts, options)
                 elif self.dry_run:
                     cause = "The import has questions." if isinstance(refusal, InDoubt) else refusal.summary
                     return imported(refusal.report, failure=cause)._replace(advice=refusal.advice)
@@ -86,16 +86,18 @@ class Import(Tool, ImportOptions, Comments):
                     raise
 
 
-def _ask_all(shell: Shell, doubts: "list[Doubt]", answers: dict[str, str]) -> None:
+def _ask_all(shell: Shell, doubts: "list[Doubt]", options: "Options") -> "Options":
+    answers, usual = dict(options.answers), list(options.usual)
     try:
-        for place, doubt in enumerate(doubts):
-            if doubt.id not in answers:
-                answer, to_all = _ask(shell, doubt, more=place + 1 < len(doubts))
-                for other in doubts[place:] if to_all else [doubt]:
-                    if answer in other.choices:
-                        answers.setdefault(other.id, answer)
+        for doubt in doubts:
+            answers.pop(doubt.id, None)
+            if not any(answer in doubt.choices for answer in usual):
+                answer, to_all = _ask(shell, doubt, more=doubt is not doubts[-1])
+                answers[doubt.id] = answer
+                usual += [answer] * to_all
     except (KeyboardInterrupt, EOFError):
         raise Unanswered([f"--answer {id_}={answer}" for id_, answer in answers.items()]) from None
+    return replace(options, answers=answers, usual=tuple(usual))
 
 
 def _ask(shell: Shell, doubt: "Doubt", more: bool) -> tuple[str, bool]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from threading import Lock
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
@@ -15,6 +15,7 @@ from cli.application.files.reading import ImportOptions
 from cli.application.slips import SLIPS
 from cli.web.controls.forms import Posted
 from cli.web.judge.host import Host
+from cli.web.judge.log_preview import IN_VIEW, LogPreview, keep_answers, with_answers
 from cli.web.judge.merging import Merging, may_be_a_copy
 from cli.web.judge.messages import plain_lines, worded
 from cli.web.judge.sheet_forms import SheetForms, completed_in
@@ -26,8 +27,9 @@ from ledger.advice import TO_FILL, Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
-from ledger.importers import BadRows, ImportReport, Source, import_files, limits
+from ledger.importers import ImportReport, Source, import_files, limits
 from ledger.importers.completing import Unrecognised
+from ledger.importers.report import HeldUp
 from ledger.store.disk import DATABASE_MARK
 from projections.view import View
 
@@ -44,6 +46,7 @@ ANSWERS = (
     "update",
     "skip_bad",
     "form",
+    *IN_VIEW,
 )
 COLUMN = "column."
 # A merge has a field for each of its questions.
@@ -104,11 +107,12 @@ class Importing:
             elif not stored:
                 try:
                     SheetForms(campaign, upload).keep(posted)
+                    place = keep_answers(upload, typed)
                 except Malformed as error:
                     shown = {**answers, "form": typed.get("key", "")}
                     return self._preview(campaign, upload, shown, plain_lines(error), posted)
                 if "seal" not in typed:
-                    return RedirectResponse(_address(answers), 303)
+                    return RedirectResponse(_address(answers) + (place and f"#{quote(place)}"), 303)
                 if typed["seal"] != campaign.history().seal:
                     changed = (
                         "The campaign has changed since you looked, so nothing was stored yet. Look again."
@@ -149,8 +153,8 @@ class Importing:
         unread: list[str] = []
         try:
             report, ready = _import(campaign, upload, answers, dry_run=True), True
-        except BadRows as bad:
-            report = bad.report
+        except HeldUp as held_up:
+            report = held_up.report
         except (Refusal, Malformed) as error:
             empty_form = error.form if isinstance(error, Unrecognised) else None
             unread, advice = plain_lines(error), [way for way in error.advice if way.suggestions]
@@ -160,6 +164,10 @@ class Importing:
         forms = SheetForms(campaign, upload)
         form = forms.html(report, empty_form, answers, posted, _address({**answers, "form": ""}))
         roles = [name.removeprefix(COLUMN) for name in answers if name.startswith(COLUMN)]
+
+        def again(**changes: str) -> str:
+            return _address({**answers, **changes})
+
         return self._page(
             campaign,
             "preview",
@@ -178,7 +186,8 @@ class Importing:
             roles=dict.fromkeys([*USUAL_ROLES, *roles, *_roles_to_name(advice)]),
             characters=characters,
             seal=view.history.seal,
-            again=lambda **changes: _address({**answers, **changes}),
+            again=again,
+            log=LogPreview(upload, report, answers, again),
         )
 
     def _page(self, campaign: Campaign, template: str, fault: list[str] | None, **values: Any) -> Response:
@@ -202,7 +211,7 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     ]
     given = {name: text for name, text in answers.items() if name in ImportOptions.model_fields}
     asked = ImportOptions.of({**given, "column": columns})
-    options = replace(asked.options(), completed=completed_in(upload))
+    options = with_answers(replace(asked.options(), completed=completed_in(upload)), upload)
     sources = [Source(name, data, options) for name, data in upload.files]
     return import_files(
         campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author(), also=[SLIPS]

@@ -1,9 +1,12 @@
 """The headers by which a log is known."""
 
 from collections.abc import Collection
+from itertools import islice, pairwise
 
 from ledger.advice import advise, retry
-from ledger.importers.files.tables import Layout
+from ledger.importers.files.cells import number_in, plain
+from ledger.importers.files.source import Source
+from ledger.importers.files.tables import HEADER_WITHIN, SEPARATORS, Layout, separated
 
 HINT = advise(
     "A log needs a header row that names an amount (or gained and spent) and a reason or date. "
@@ -43,3 +46,23 @@ LOG = Layout(
     },
     _is_log,
 )  # fmt: skip
+_ANY = Layout({}, lambda roles: True)
+
+
+def likely_header(source: Source) -> list[str]:
+    """For a person to say what the columns mean: the first of the widest rows that stand over a number."""
+    if not source.is_workbook:
+        tables = [
+            list(islice(separated(source.text[:20_000], it, False), HEADER_WITHIN)) for it in SEPARATORS
+        ]
+    elif table := source.table(_ANY):
+        tables = [[table.header, *(row.cells for row in table.rows[:HEADER_WITHIN])]]
+    else:
+        return []
+    headers = (
+        [plain(cell) for cell in row]
+        for rows in tables
+        for row, below in pairwise(rows)
+        if len(row) == len(below) > 1 and any(map(number_in, below)) and not any(map(number_in, row))
+    )
+    return max(headers, key=lambda row: sum(map(bool, row)), default=[])

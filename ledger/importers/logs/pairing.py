@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -32,12 +32,17 @@ class Pair(NamedTuple):
     trust: Trust
 
 
-def paired(rows: Sequence[LogLine], postings: Sequence[Posting], down_to: Trust) -> dict[int, Pair]:
-    """The posting for each row that has one, by the row's index."""
+def paired(
+    rows: Sequence[LogLine], postings: Sequence[Posting], down_to: Trust, new: Container[int] = ()
+) -> dict[int, Pair]:
+    """The posting for each row that has one, by the row's index.
+
+    The rows that are known to be `new` are left out of any doubt, which then falls on the next likeliest.
+    """
     pairing = _Pairing(rows, postings)
     for trust, steps in _STEPS.items():
         for step in steps if trust <= down_to else ():
-            pairing.take(step, trust)
+            pairing.take(step, trust, () if trust == Trust.SURE else new)
     return pairing.pairs
 
 
@@ -165,14 +170,14 @@ class _Pairing:
         """Whether it falls in the time that the log tells of."""
         return _ordinal(told.day) in self._days if told.day and self._days else told.session in self._sessions
 
-    def take(self, step: _Step, trust: Trust) -> None:
+    def take(self, step: _Step, trust: Trust, but: Container[int]) -> None:
         if not self._left or len(self.pairs) == len(self.rows):
             return
         fields = step.fields.split()
         # Latest first, so that the usual case takes from the end.
         waiting: dict[Hashable, list[tuple[int, int]]] = defaultdict(list)
         for index, row in enumerate(self.rows):
-            if index not in self.pairs:
+            if index not in self.pairs and index not in but:
                 told = Telling(row.reason, row.day, row.session)
                 if shared := _shared(fields, row.amount, told, row.mark):
                     waiting[shared].append((-_ordinal(row.day), -index))

@@ -1,8 +1,9 @@
 """A log held against a character's books: each row is new, here already, changed, struck or in doubt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ledger.common.amending.shares import shares_in
 from ledger.common.career import unit_of
@@ -22,12 +23,14 @@ from ledger.importers.report import LineReport, LineState
 from ledger.importers.sessions import Sighting, bring_sessions
 from ledger.log.history import History
 from ledger.names import listed
+from ledger.spans import EntryLink, say
 
 # The answers about a row.
-NEW, SAME, CORRECT = "new", "same", "correct"
+NEW, HERE, CORRECT = "new", "here", "correct"
 # It follows a row's id in an answer that changes what the row says.
 EDITABLE = ("date", "session", "kind")
 NONE = "none"
+OTHERS_NAMED = 4
 
 
 @dataclass
@@ -71,12 +74,19 @@ def _rows(intake: Intake, who: str, lines: Sequence[LogLine]) -> list[Verdict]:
         mark, place = digest("karma", *line.content), (line.where, line.amount, line.reason)
         repeats.update((mark, place))
         id_ = short_id(who, *place, repeats[place])
-        edited = _edited(line, *(intake.options.answers.get(f"{id_}.{part}") for part in EDITABLE))
-        rows.append(Verdict(id_, edited._replace(mark=mark), f"{mark}.{repeats[mark]}"))
+        if answers := intake.options.answers:
+            day, session, kind = (answers.get(f"{id_}.{part}") for part in EDITABLE)
+            line = edited(line, day, session, kind or answers.get(f"{id_of_reason(line.reason)}.kind"))
+        rows.append(Verdict(id_, line._replace(mark=mark), f"{mark}.{repeats[mark]}"))
     return rows
 
 
-def _edited(line: LogLine, day: str | None, session: str | None, kind: str | None) -> LogLine:
+def id_of_reason(reason: str) -> str:
+    """It stands for all rows with this reason, in an answer about their kind."""
+    return short_id("reason", reason)
+
+
+def edited(line: LogLine, day: str | None, session: str | None, kind: str | None) -> LogLine:
     try:
         if day:
             line = line._replace(moment=None if day == NONE else dates.moment(day, "ymd"))
@@ -100,7 +110,8 @@ class Reconciliation:
         self.name = intake.state.name_of(who)
         self.postings = books_of(intake, who)
         self.verdicts = rows
-        pairs = paired([verdict.line for verdict in self.verdicts], self.postings, Trust.DOUBTFUL)
+        new = {index for index, row in enumerate(rows) if intake.options.answers.get(row.id) == NEW}
+        pairs = paired([verdict.line for verdict in self.verdicts], self.postings, Trust.DOUBTFUL, new)
         self._paired = {pair.posting for pair in pairs.values()}
         # The logs imported earlier of which this is another version.
         self.logs = logs_of(posting for posting, trust in pairs.values() if trust == Trust.SURE)
@@ -121,7 +132,7 @@ class Reconciliation:
     def _judge(self, verdict: Verdict, pair: Pair | None) -> None:
         line, doubt = verdict.line, None
         if not pair:
-            choices = {NEW: "Add it", SAME: "It is here already"}
+            choices = {NEW: "Add it", HERE: "It is here already"}
         else:
             posting = verdict.posting = pair.posting
             # A log that lists the correction as a row of its own has the amount as it first was.
@@ -142,7 +153,7 @@ class Reconciliation:
             verdict.state = "new"
         elif answer:
             is_news = bool(doubt) or verdict.state in ("new", "changed")
-            verdict.answered = is_news and (answer == SAME or bool(doubt))
+            verdict.answered = is_news and (answer == HERE or bool(doubt))
             verdict.state = (
                 "changed" if answer == CORRECT else "struck" if verdict.state == "struck" else "here"
             )
@@ -152,10 +163,10 @@ class Reconciliation:
 
     def _choices(self, line: LogLine, posting: Posting, differs: bool) -> dict[str, str]:
         if posting.struck_by:
-            return {SAME: "Leave it out", NEW: "Add it"}
+            return {HERE: "Leave it out", NEW: "Add it"}
         if not differs:
-            return {SAME: "It is here already", NEW: "Add it as well"}
-        choices = {SAME: f"Keep {posting.amount:+,}", NEW: "Add it as well"}
+            return {HERE: "It is here already", NEW: "Add it as well"}
+        choices = {HERE: f"Keep {posting.amount:+,}", NEW: "Add it as well"}
         if posting.log or (line.amount * posting.amount >= 0 and self._can_be_corrected(posting)):
             return {CORRECT: f"Correct it to {line.amount:+,}", **choices}
         return choices
@@ -167,9 +178,23 @@ class Reconciliation:
 
     def _question(self, line: LogLine, posting: Posting) -> str:
         row = described(line.amount, Telling(line.reason, line.day, line.session))
-        struck = f", which entry {posting.struck_by} struck" if posting.struck_by else ""
+        struck = say(", which ", EntryLink(posting.struck_by), " struck") if posting.struck_by else ""
         here = described(posting.amount or posting.due, posting.told)
-        return f"Is {self.name}'s {row} the same as entry {posting.entry}, {here}{struck}?"
+        others = (
+            say(", or as ", EntryLink(other.entry), f" for {quoted(other.told.reason)}")
+            for other in self._spare.get((posting.amount, posting.told.day), ())[:OTHERS_NAMED]
+        )
+        asked = f"Is {self.name}'s {row} the same as "
+        return say(asked, EntryLink(posting.entry), f", {here}", struck, *others, "?")
+
+    @cached_property
+    def _spare(self) -> dict[tuple[int, str], list[Posting]]:
+        """The postings that no row has, by amount and day. A row in doubt may as well be one of them."""
+        spare = defaultdict(list)
+        for posting in self.postings:
+            if posting not in self._paired and posting.earned and not posting.struck_by:
+                spare[posting.amount, posting.told.day].append(posting)
+        return spare
 
     def _report(self, verdict: Verdict, choices: dict[str, str]) -> None:
         line, report = verdict.line, self.intake.report

@@ -75,6 +75,8 @@ def test_what_a_log_leaves_open_is_asked_as_choices(judge, evening):
             next(it for it in offered if f'">{it}</a>' in re.split("</?main", judge.page.text)[1])
         )
     assert "rescue" in shown and "<b>rescue" not in judge.page.text and "1 left out" in shown
+    for answer in re.findall(r'name="say" value="(\w+=(?:both|same))"', judge.page.text):
+        judge.go("import", "POST", data=judge.fields("The log comes on top, leaving 50") | {"say": answer})
     judge.press("Store it")
     assert evening.show("Bo", "karma.earned") == 50
 

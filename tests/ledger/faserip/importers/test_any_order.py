@@ -129,7 +129,7 @@ class Group:
         deed = self.deed_in(lines[doubt.id])
         if deed.booked is None and not deed.struck:
             return "new"
-        return "correct" if "correct" in doubt.choices and deed.booked != deed.amount else "same"
+        return "correct" if "correct" in doubt.choices and deed.booked != deed.amount else "here"
 
     def imported(self, answers, dry_run=False):
         source = Source("log", self.text(), Options(character="Ada", answers=answers, attended=True))

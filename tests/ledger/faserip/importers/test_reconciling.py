@@ -41,7 +41,7 @@ def entry_of(bring, text, row):
     return bring(text, "--dry-run")["files"][0]["lines"][row]["entry"]
 
 
-@pytest.mark.parametrize("start", ["session start --date 2026-02-14", "mark outside-any-session"])
+@pytest.mark.parametrize("start", ["session start --number 50 --date 2026-02-14", "mark outside-any-session"])
 def test_an_award_that_was_played_is_here_already(heroes, bring, start):
     bring(LOG.rpartition("2026-02-14")[0])
     heroes.script(f'{start}\naward Ada 20 "stopped the heist"')
@@ -150,9 +150,9 @@ def test_a_correction_that_the_judge_struck_is_not_made_again(heroes, bring):
     assert earned(heroes) == 70
 
 
-@pytest.mark.parametrize(("answer", "left"), [("correct", 70), ("same", 65), ("new", 85)])
+@pytest.mark.parametrize(("answer", "left"), [("correct", 70), ("here", 65), ("new", 85)])
 def test_a_log_changes_what_was_played_only_if_the_judge_says_so(heroes, bring, asked, answer, left):
-    heroes.script('session start --date 2026-02-14\naward Ada 15 "stopped the heist"')
+    heroes.script('session start --number 50 --date 2026-02-14\naward Ada 15 "stopped the heist"')
     id_ = re.search(r"--answer (\w+)=", asked(LOG))[1]
     bring(LOG, f"--answer {id_}={answer}")
     assert bring(LOG)["entry"] is None
@@ -160,13 +160,22 @@ def test_a_log_changes_what_was_played_only_if_the_judge_says_so(heroes, bring, 
     assert earned(heroes) == left
 
 
+def test_a_doubt_passes_to_the_next_row_and_names_every_entry_that_it_may_be(heroes, bring, asked, saved):
+    heroes.script("session start --number 50 --date 2026-02-07\naward Ada 20 dam")
+    log = LOG.replace("02-14", "02-07").replace("50", "20")
+    first = re.search(r"--answer (\w+=)", asked(log))[1]
+    heroes.refused(f"import {saved(log)} --character Ada --answer {first}new", because="Stopped the heist")
+    heroes("award Ada 20 bus")
+    assert 'or as #6 for "bus"' in asked(log.rpartition("2026-02-07")[0])
+
+
 def test_an_answer_travels_in_a_journal_and_a_merge(heroes, bring, saved, tmp_path):
-    heroes("session start --date 2026-02-14")
+    heroes("session start --number 50 --date 2026-02-14")
     other = Table(tmp_path / "other.karma")
     other.path.write_bytes(heroes.path.read_bytes())
     other("award Bo 5 patrol")
     heroes('award Ada 20 "caught Gaff"')
-    bring(LOG, "--answer same")
+    bring(LOG, "--answer here")
     other(f"merge '{heroes.path}'")
     replayed = Table(tmp_path / "replayed.karma")
     replayed.text("run -", heroes.text("export --format journal"))
@@ -176,8 +185,8 @@ def test_an_answer_travels_in_a_journal_and_a_merge(heroes, bring, saved, tmp_pa
 
 
 def test_an_answer_about_a_secret_award_is_secret(heroes, bring):
-    heroes.script('session start --date 2026-02-14\naward Ada 20 "the mole" --secret')
-    bring(LOG, "--answer same")
+    heroes.script('session start --number 50 --date 2026-02-14\naward Ada 20 "the mole" --secret')
+    bring(LOG, "--answer here")
     assert "counted already" in heroes.text("log")
     assert "counted already" not in heroes.text("log --players")
 
@@ -203,11 +212,11 @@ def test_a_row_that_left_the_log_stays_until_the_judge_says(heroes, bring, answe
 
 
 def test_a_terminal_asks_and_takes_one_answer_for_the_rest(heroes, saved, tmp_path):
-    heroes.script("session start --date 2026-02-07\naward Ada 50 dam\naward Ada 20 bus")
+    heroes.script("session start --number 50 --date 2026-02-07\naward Ada 50 dam\naward Ada 20 bus")
     saved(LOG.replace("02-14", "02-07"))
     with Terminal(heroes.path, "import", str(tmp_path / "file"), "--character", "Ada") as terminal:
-        assert 'the same as entry 5, +50 for "dam"' in " ".join(terminal.until("(same)").split())
-        terminal.press("same all\r")
+        assert 'the same as #5, +50 for "dam"' in " ".join(terminal.until("(here)").split())
+        terminal.press("here all\r")
         assert terminal.exit_status() == 0
     assert earned(heroes) == 70
 
