@@ -187,7 +187,9 @@ def _decide(decision: Decision[Faserip], command: Command) -> None:
         from ledger.faserip.fights.ending import end_fight
 
         end_fight(decision)
-    npcs = [who for who in command.mentions() if state.roster[who].npc and who in state.heroes]
+    # The clock can fell someone whom the command does not name.
+    exposed = state.in_play() if command.verb in ("turn", "wait", "downtime") else command.mentions()
+    npcs = [who for who in exposed if state.roster[who].npc and who in state.heroes]
     standing = [who for who in npcs if state.is_up(who)]
     command.decide(decision)
     fighting = state.fight.sides if state.fight else ()

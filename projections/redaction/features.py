@@ -118,7 +118,7 @@ def unknown_features(entry: Entry, known: Knowledge, told: bool) -> dict[int, se
     shown = {(who, kind, name) for _, who, (act, kind, name) in named if told and act in (WRITES, USES)}
     unknown: dict[int, set[str]] = {}
     for place, who, (act, kind, name) in named:
-        if (who, kind, name) in shown or known.hides(who):
+        if (who, kind, name) in shown or (known.hides(who) and kind != BOND):
             continue
         if act == WRITES or not KnownFeatures(known, who, entry.number - 1).knows(kind, name):
             unknown.setdefault(place, set()).add(name)

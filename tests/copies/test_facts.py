@@ -19,9 +19,9 @@ COMMON_PLAY = """acknowledge, advance, approve, award, character add, check, dec
     thread open, penalize, turn, undo, wait"""
 PLAY = {
     "faserip": """adjust, adventure end, adventure start, aid, attack, backfill, bank, buy, condition, damage, deed,
-        defeat, defend, dismiss, effect add, effect end, fight end, hold, initiative, pass, pay,
+        defeat, defend, dismiss, effect add, effect end, escape, fight end, hold, initiative, pass, pay,
         pool create, pool dissolve, pool give, pool join, pool leave, pool lock, pool unlock, rally, resist, revive,
-        gift, soften, stunt add, stunt try, use, victory""",
+        gift, release, soften, stunt add, stunt try, use, victory""",
     "gurps": """cripple, damage, deduct, effort, enhance, fatigue, improvise, link, maintain, recover, stun, unlink,
         use""",
     "storypath": """action extend, action grant, action lose, action skip, action start, attack, buyoff, defend, done,

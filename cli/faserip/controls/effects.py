@@ -69,7 +69,8 @@ def effects(state: Faserip, who: str) -> Group:
 
 
 def rest_of_the_wait(entry: Entry) -> Iterator[Button]:
-    for cut in entry.events_of(WaitCutShort):
+    """The rest of a downtime is no plain wait, since it would be paid."""
+    for cut in entry.events_of(WaitCutShort) if entry.verb == "wait" else ():
         in_turns = cut.turn and cut.seconds % cut.turn == 0
         count, unit = (cut.seconds // cut.turn, "turns") if in_turns else (cut.seconds, "seconds")
         yield Button(

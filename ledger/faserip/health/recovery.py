@@ -27,7 +27,6 @@ from ledger.faserip.health.healing import (
 )
 from ledger.faserip.health.ticks import plot_courses, ticking
 from ledger.faserip.health.wounds import HealthRegained, HeldOn
-from ledger.faserip.karma.falls import draft_felled
 from ledger.faserip.rolls.effects import end_effect
 from ledger.faserip.rolls.feats import Boost, Rolling, SettledFeat, make_roll
 from ledger.faserip.rolls.shifts import column_for
@@ -76,13 +75,8 @@ def pass_time(decision: Decision[Faserip], seconds: int, turn: int, boost: Boost
 
 def _drop(decision: Decision[Faserip], who: str, boost: Boost) -> None:
     """The tick that has emptied Health is as any other damage."""
-    state = decision.state
-    was_up = state.is_up(who)
     if check := after_damage(decision, who, Blow(0), was_down=False):
         call_for(decision, who, check, boost, Deferral.NEVER if boost.at_once else Deferral.UNLESS_GIVEN)
-    is_fighting = state.fight and who in state.fight.sides
-    if state.roster[who].npc and was_up and not (is_fighting or state.is_up(who)):
-        draft_felled(decision, [who])
 
 
 def _changes_with_time(hero: Hero) -> bool:

@@ -1,5 +1,7 @@
 """Holds and evasions (F13, F14). Bo's Strength is Remarkable, so 70 is a partial hold and 99 a full one."""
 
+import re
+
 import pytest
 
 PARTIAL, FULL = "attack Bo Gaff --as grappling -d 70", "attack Bo Gaff --as grappling -d 99"
@@ -126,6 +128,13 @@ def test_players_see_a_public_hold_on_a_foe_and_no_secret_one(pier):
     assert "held" not in pier.text("why Ada effects --players")
     pier("escape Ada -d 1")
     assert "escape" not in pier.text("log --players").replace("try to escape", "")
+
+
+def test_the_public_end_of_a_secret_hold_or_evasion_tells_players_nothing(pier):
+    pier.script(
+        f"{FULL} --secret\ndefend Thug1 evade --from Ada -d 99 --secret\nturn\ncondition Bo unconscious"
+    )
+    assert not re.search("held|evasion|opening", pier.text("log --players") + pier.text("fight --players"))
 
 
 def test_an_evaded_attacker_rolls_and_misses_and_others_do_not(pier):
