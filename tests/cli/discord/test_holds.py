@@ -14,7 +14,7 @@ async def test_the_holder_squeezes_and_the_held_can_only_escape(heroes):
         holder, held = [
             answers(await judge.slash(server.channel, "sheet", name=name)) for name in ("Bo", "Ada")
         ]
-        assert "held by Bo" in text(held)
+        assert "held by Bo" in " ".join(message.content for message in held)
         assert "Agility" not in " ".join(labels(held))
         assert "Bo squeezes" in text(await press(judge, holder, "Squeeze Ada"))
         await press(judge, held, "Escape")

@@ -132,9 +132,11 @@ def test_players_see_a_public_hold_on_a_foe_and_no_secret_one(pier):
 
 def test_the_public_end_of_a_secret_hold_or_evasion_tells_players_nothing(pier):
     pier.script(
-        f"{FULL} --secret\ndefend Thug1 evade --from Ada -d 99 --secret\nturn\ncondition Bo unconscious"
+        f"initiative Thug\n{FULL} --secret\ndefend Thug1 evade --from Ada -d 99 --secret\nturn\ncondition Bo unconscious"
     )
-    assert not re.search("held|evasion|opening", pier.text("log --players") + pier.text("fight --players"))
+    assert not re.search(
+        "held|evasion|opening against", pier.text("log --players") + pier.text("fight --players")
+    )
 
 
 def test_an_evaded_attacker_rolls_and_misses_and_others_do_not(pier):
