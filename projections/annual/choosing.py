@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.common.sessions import StartSession
@@ -14,6 +15,8 @@ from projections.periods import Period, period
 from projections.view import View
 
 WHOLE = "The story so far"
+# A site asks one view for them with each annual.
+_ADVENTURES: WeakKeyDictionary[View, Sequence[Adventure]] = WeakKeyDictionary()
 
 
 class Choice(NamedTuple):
@@ -61,7 +64,9 @@ def years(view: View) -> list[int]:
 
 
 def adventures(view: View) -> Sequence[Adventure]:
-    return lens_of(view).adventures(view)
+    if view not in _ADVENTURES:
+        _ADVENTURES[view] = lens_of(view).adventures(view)
+    return _ADVENTURES[view]
 
 
 def _adventure(view: View, text: str) -> Adventure:

@@ -10,7 +10,7 @@ from ledger.log.history import History
 from ledger.model.accounts import Transfer
 from ledger.names import created_in
 from projections.annual.earnings import Earnings
-from projections.annual.story import Issue, awards
+from projections.annual.story import Award, Issue
 from projections.lens import Portrait, lens_of
 from projections.periods import Edge, Period
 from projections.story.gains import BROUGHT
@@ -59,7 +59,6 @@ class HeroJson(LifetimeJson):
 
 def heroes(period: Period, every: Sequence[Issue], earnings: Earnings) -> Iterator[tuple[str, HeroJson]]:
     view, moved = period.view, _moved(every)
-    gains = [gain for issue in every for gain in awards(view, issue.entries)]
     played = [session for session in period.sessions if not session.past]
 
     @cache
@@ -77,8 +76,8 @@ def heroes(period: Period, every: Sequence[Issue], earnings: Earnings) -> Iterat
             first = next((session for session in played if session.last >= created), None)
             start = min(end, max(created, first.first)) if first else end
             since = first.number if first and first is not period.sessions[0] else None
-        own = [gain for gain in gains if gain[1] == who]
-        entry, _, reason, amount = max(own, key=lambda gain: gain[3], default=(0, who, "", 0))
+        own = (award for issue in every for award in issue.awards if award.who == who)
+        entry, _, reason, amount = max(own, key=lambda award: award.amount, default=Award(0, who, "", 0))
         name = view.name(who)
         former = at(start).name(who) if has_sheet else name
         yield (

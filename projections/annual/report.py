@@ -14,7 +14,7 @@ from projections.annual.stats import Tally
 from projections.annual.story import Issue, IssueJson, issues, told
 from projections.lens import lens_of
 from projections.stats.report import results_of
-from projections.story.moments import STORY
+from projections.story.moments import STORY, STUNTS
 from projections.story.recap import MomentJson, whispered
 from projections.view import View
 
@@ -58,6 +58,8 @@ class AnnualJson(TypedDict):
     unit: str
     sessions: list[IssueJson]
     heroes: list[HeroJson]
+    # What their sheets take in or leave out, because it was recorded out of order.
+    caveat: str
     highlights: dict[str, list[HighlightJson]]
     fights: int
     foes: list[FoeJson]
@@ -100,15 +102,17 @@ def annual(reader: View, choice: Choice) -> Annual:
     highlights: dict[str, list[HighlightJson]] = {}
     for heading, number, text, who, _ in moments:
         name = view.name(who[0]) if who else ""
+        # A count of stunts runs over all the sessions.
+        session = None if heading == STUNTS else session_of[number]
         highlights.setdefault(heading, []).append(
-            {"entry": number, "session": session_of[number], "name": name, "text": text}
+            {"entry": number, "session": session, "name": name, "text": text}
         )
     highlights.pop(STORY, None)
     cast, foes = dict(heroes(period, every, earnings)), dict(_foes(view, every))
     sessions = list(told(period, every, [moment for moment in moments if moment.heading == STORY]))
     if choice.adventure is not None:
-        for session in sessions:
-            session["adventures"] = []
+        for chapter in sessions:
+            chapter["adventures"] = []
     dates = sorted(filter(None, (issue.date for issue, _ in totals)))
     rollers = [
         results_of(hero["name"], tally.totals[who]) for who, hero in cast.items() if tally.totals[who].seen
@@ -121,6 +125,9 @@ def annual(reader: View, choice: Choice) -> Annual:
         "unit": unit_of(view.system),
         "sessions": sessions,
         "heroes": list(cast.values()),
+        "caveat": period.caveat
+        if any(it["compared"] and it["since"] is None for it in cast.values())
+        else "",
         "highlights": highlights,
         "fights": sum(len(issue.fights) for issue in every),
         "foes": list(foes.values()),

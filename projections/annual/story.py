@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from ledger.common.career import unit_of
 from ledger.common.characters import CharacterJoined, CharacterRenamed, CharacterRetired, CharacterReturned
@@ -12,6 +12,7 @@ from ledger.names import listed
 from ledger.spans import say
 from ledger.story.notes import NoteTaken
 from ledger.story.threads import ThreadClosed
+from projections.annual.choosing import adventures
 from projections.annual.earnings import Read, is_hero
 from projections.lens import Moment, lens_of
 from projections.periods import Period
@@ -44,6 +45,13 @@ class IssueJson(TypedDict):
     more: int
 
 
+class Award(NamedTuple):
+    entry: int
+    who: str
+    reason: str
+    amount: int
+
+
 @dataclass
 class Issue:
     """A session's entries, with those up to the next. Without a `session`, a day's."""
@@ -52,6 +60,7 @@ class Issue:
     date: str
     entries: list[Read] = field(default_factory=list)
     fights: list[Moment] = field(default_factory=list)
+    awards: list[Award] = field(default_factory=list)
 
 
 def issues(period: Period, entries: Sequence[Read]) -> list[Issue]:
@@ -69,6 +78,7 @@ def issues(period: Period, entries: Sequence[Read]) -> list[Issue]:
         found.setdefault(place, Issue(None, day)).entries.append(entry)
     for issue in found.values():
         issue.fights += lens_of(view).fights(view, [entry.shown for entry in issue.entries])
+        issue.awards += _awards(view, issue.entries)
     return [found[place] for place in sorted(found)]
 
 
@@ -76,7 +86,7 @@ def told(period: Period, every: Sequence[Issue], turns: Sequence[Moment]) -> Ite
     """A turn of the story is never left out. `turns` are those that the game has found."""
     view, timeline = period.view, period.view.timeline
     room = max(FEWEST, min(MOST, LINES // max(1, len(every))))
-    adventures = [it for it in lens_of(view).adventures(view) if period.holds(it.first)]
+    coming = [adventure for adventure in adventures(view) if period.holds(adventure.first)]
     for issue in every:
         numbers = {entry.shown.number for entry in issue.entries}
         lines = [_line("turn", turn) for turn in turns if turn.entry in numbers]
@@ -91,13 +101,13 @@ def told(period: Period, every: Sequence[Issue], turns: Sequence[Moment]) -> Ite
         kept.sort(key=lambda line: timeline.order(line["entry"]))
         slot = -1 if issue.session is None else timeline.slots[issue.session]
         # The first session also holds whatever led up to it.
-        own = [entry for entry in issue.entries if timeline.when(entry.shown.number).slot >= slot]
-        if len(kept) < room and (award := _biggest_award(view, own)):
-            kept.append(award)
+        own = [award for award in issue.awards if timeline.when(award.entry).slot >= slot]
+        if own and len(kept) < room:
+            kept.append(_biggest(view, own))
         if issue.session is None and not kept:
             continue
-        begun = [it for it in adventures if timeline.when(it.first).slot <= slot]
-        adventures = adventures[len(begun) :]
+        begun = [it for it in coming if timeline.when(it.first).slot <= slot]
+        coming = coming[len(begun) :]
         yield {
             "session": issue.session,
             "title": "" if issue.session is None else view.session(issue.session).title,
@@ -133,11 +143,12 @@ def _line(kind: Kind, moment: Moment) -> LineJson:
     return {"entry": moment.entry, "kind": kind, "text": moment.text}
 
 
-def awards(view: View, entries: Sequence[Read]) -> Iterator[tuple[int, str, str, int]]:
-    """Each hero's gains that have a reason, after any correction: the entry, the hero, the reason and the amount."""
+def _awards(view: View, entries: Sequence[Read]) -> Iterator[Award]:
+    """Each hero's gains that have a reason, after any correction."""
     for _, entry in entries:
         amounts: dict[tuple[str, str], int] = {}
-        for session in dict.fromkeys(it.filed_under(entry.session) for it in entry.events_of(Transfer)):
+        gains = (it for it in entry.events_of(Transfer) if it.source.startswith("sources:"))
+        for session in dict.fromkeys(gain.filed_under(entry.session) for gain in gains):
             for gain in moved_in(view, [entry], session)[0].transfers:
                 is_gain = gain.source.startswith("sources:") and gain.cause not in (SECRET, "edit")
                 if is_gain and gain.reason and gain.unit == unit_of(view.system):
@@ -145,14 +156,13 @@ def awards(view: View, entries: Sequence[Read]) -> Iterator[tuple[int, str, str,
                     amounts[share] = amounts.get(share, 0) + gain.amount
         for (who, reason), amount in amounts.items():
             if amount > 0 and is_hero(view, who):
-                yield entry.number, who, reason, amount
+                yield Award(entry.number, who, reason, amount)
 
 
-def _biggest_award(view: View, entries: Sequence[Read]) -> LineJson | None:
-    if not (gains := list(awards(view, entries))):
-        return None
-    entry, _, reason, amount = max(gains, key=lambda gain: gain[3])
-    names = list(dict.fromkeys(view.name(gain[1]) for gain in gains if gain[2:] == (reason, amount)))
+def _biggest(view: View, awards: Sequence[Award]) -> LineJson:
+    entry, _, reason, amount = max(awards, key=lambda award: award.amount)
+    alike = (award.who for award in awards if (award.reason, award.amount) == (reason, amount))
+    names = list(map(view.name, dict.fromkeys(alike)))
     each = " each" if len(names) > 1 else ""
     text = say(f"{amount:,} {unit_of(view.system)}{each} to {listed(names)}: ", reason)
     return {"entry": entry, "kind": "award", "text": text}

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from ledger.common.career import rate
 from ledger.names import capitalized, counted, listed
-from ledger.spans import ARROW, AccountName, Date, joined, say
+from ledger.spans import ARROW, Date, joined, say
 from projections.annual.heroes import HeroJson, TraitJson
 from projections.annual.report import AnnualJson, FoeJson, HighlightJson
 from projections.annual.story import IssueJson
-from projections.document import Block, Heading, Line, Table, Verbatim, figure, section
+from projections.document import Block, Cell, Heading, Line, Table, Verbatim, figure, section
 
 # The most lines under a heading of the brief, and the most rows in the table of earnings.
 IN_BRIEF, MOST_POINTS = 3, 12
-NOTHING = "There is nothing to tell."
+NOTHING, UNDATED = "There is nothing to tell.", "Undated"
 
 
 def in_full(data: AnnualJson) -> Iterator[Block]:
@@ -21,6 +21,8 @@ def in_full(data: AnnualJson) -> Iterator[Block]:
     yield from section(
         "The heroes, then and now", (line for it in data["heroes"] for line in _hero(data, it))
     )
+    if data["caveat"]:
+        yield Line(data["caveat"], "warn")
     for heading, moments in data["highlights"].items():
         yield from section(heading, map(_highlight, moments))
     yield from section(
@@ -100,8 +102,9 @@ def _issue(issue: IssueJson) -> Iterator[Line]:
     yield from (Line(f"A new adventure: {name}", "strong") for name in issue["adventures"])
     number = "" if issue["session"] is None else f"Session {issue['session']}"
     when = joined(", ", filter(None, (number, issue["date"] and Date(issue["date"]))))
-    yield Line(say(when, f": {issue['title']}" if issue["title"] else ""), "strong")
-    yield from (Line(line["text"], entry=line["entry"]) for line in issue["story"])
+    yield Line(say(when or UNDATED, f": {issue['title']}" if issue["title"] else ""), "strong")
+    for line in issue["story"]:
+        yield Line(say("Top award: " * (line["kind"] == "award"), line["text"]), entry=line["entry"])
     if issue["more"]:
         yield Line(f"And {issue['more']:,} more", "dim", indented=True)
 
@@ -110,9 +113,8 @@ def _hero(data: AnnualJson, hero: HeroJson) -> Iterator[Line]:
     amounts = ", ".join(f"{label.lower()} {amount:,}" for label, amount in figures(hero))
     pace = f", {rate(hero['per_session'])} {data['unit']} a session" if hero["sessions"] else ""
     yield Line(f"{hero['name']}{f' ({billing(hero)})' if billing(hero) else ''}: {amounts}{pace}", "strong")
-    for held in hero["held"]:
-        name = AccountName(held["account"])
-        yield Line(say("Held, ", name, f": {held['then']:,}", ARROW, f"{held['now']:,}"), indented=True)
+    for label, held in zip(("Held", "Banked"), hero["held"], strict=False):
+        yield Line(say(f"{label}: {held['then']:,}", ARROW, f"{held['now']:,}"), indented=True)
     if changed := [_change(trait) for trait in hero["traits"] if trait["then"] != trait["now"]]:
         since = "" if hero["since"] is None else f"Since session {hero['since']}: "
         yield Line(say(since, joined("; ", changed)), indented=True)
@@ -139,9 +141,9 @@ def _fought(foe: FoeJson) -> str:
 def _over_time(data: AnnualJson) -> Table:
     points = data["points"]
     shown = min(MOST_POINTS, len(points))
-    rows = []
+    rows: list[list[str | Cell]] = []
     for place in (len(points) * (step + 1) // shown - 1 for step in range(shown)):
         session, date = points[place]["session"], points[place]["date"]
-        label = Date(date) if session is None else f"Session {session}"
+        label = (Date(date) if date else UNDATED) if session is None else f"Session {session}"
         rows.append([label, *(figure(series[place]) for series in data["earned"].values())])
     return Table(["Earned by", *data["earned"]], rows, range(1, len(data["earned"]) + 1))

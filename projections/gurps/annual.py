@@ -23,7 +23,7 @@ def milestones(view: View[GurpsState], entries: Sequence[Entry]) -> Iterator[Mom
     for entry, event in events_in(entries, StuntTried):
         what = f"{event.ability} {WORDING[event.stunt].format(event.aim)}"
         tries.setdefault((event.who, what), []).append((entry.number, event.success))
-    for (who, what), own in tries.items():
+    for (who, what), own in sorted(tries.items()):
         if won := [number for number, success in own if success]:
             tally = f"{counted(len(won), 'success', 'successes')} in {counted(len(own), 'try', 'tries')}"
             yield Moment(STUNTS, won[0], f"{view.name(who)}, {what}: {tally}", (who,))

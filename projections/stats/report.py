@@ -138,7 +138,8 @@ def _page(data: StatsJson) -> Iterator[Block]:
     if data["results"]:
         yield from _results_page(data["results"])
     yield Heading("Are the dice fair?")
-    yield from _dice_page(data["dice"]) if data["dice"] else [Line("No dice have been rolled yet.")]
+    no_dice = "No dice were recorded in that time." if "span" in data else "No dice have been rolled yet."
+    yield from _dice_page(data["dice"]) if data["dice"] else [Line(no_dice)]
     yield Heading(f"{data['unit']} of {data['name'] or 'the player characters'}")
     if not data["sources"]:
         yield Line("Nothing has moved.")

@@ -11,12 +11,13 @@ from typing import Any
 from markupsafe import Markup
 
 from cli.web.pages.markup import assets
-from cli.web.pages.reading import accounts, annual, log, recap, replay, sheet, story
+from cli.web.pages.reading import accounts, log, replay, sheet, story
 from cli.web.pages.renderer import Page, PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site import files
 from cli.web.site.frames import Frames, write_index
+from cli.web.site.issues import issues
 from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -28,7 +29,7 @@ from projections.view import View
 # A site takes about this many times as long over an entry as `verify` does.
 EFFORT = 15
 # With the reports, a second process takes one entry in this many, so that the two end together.
-OTHER_SHARE = 6
+OTHER_SHARE = 20
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -162,14 +163,7 @@ def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
-    for session in view.sessions:
-        yield to("session", number=session.number), recap.session_page(pages, session.number)
-    for choice in annual.on_the_rack(view):
-        try:
-            page = annual.annual_page(pages, choice)
-        except Refusal as too_long:
-            page = pages.refused(too_long, "sessions")
-        yield to("annual", **choice._asdict()), page
+    yield from issues(pages)
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

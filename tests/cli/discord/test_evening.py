@@ -304,3 +304,15 @@ async def test_an_end_that_the_judge_types_first_offers_to_keep_karma_that_would
         await press(server.judge, offered, "Bank 30")
         await press(server.judge, offered, "End the session")
     heroes.plays("show Ada => karma.advancement=30\nshow Bo => karma.earned=0")
+
+
+async def test_the_channel_is_told_a_year_in_brief(heroes):
+    heroes.script("session start Docks --date 2025-03-14\naward Ada 30 rescue\nsession end")
+    heroes.script("session start --date 2026-01-10\naward Ada 7 pluck")
+    async with serving(heroes) as server:
+        shown = await server.bo.slash(server.channel, "recap", year=2025)
+        assert not shown.ephemeral
+        assert "Ada earned 30 Karma" in text(shown)
+        assert "Docks" not in text(shown)
+        later = await server.bo.slash(server.channel, "standings", **{"from": "session:2"})
+        assert "7 Karma less than Ada" in text(later)

@@ -35,7 +35,6 @@ def on_the_rack(view: View, live: bool = False) -> Iterator[Choice]:
     yield from (Choice(year=year) for year in known)
     if (live and len(known) > 1) or not all(session.date for session in view.sessions):
         yield Choice()
-    yield from (Choice(adventure=f"#{adventure.first}") for adventure in adventures(view.for_players()))
 
 
 def annual_page(pages: PageRenderer, choice: Choice) -> Page:
