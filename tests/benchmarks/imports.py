@@ -18,6 +18,16 @@ def log(rows):
     return "Date,Reason,Amount\n" + "".join(lines)
 
 
+def edited_log(rows):
+    """Of every ten rows, one has another amount and one a typo, and one more is new."""
+    changes = {0: "deed {},15", 3: "dede {},10", 6: "deed {0},10\n2026-03-21,errand {0},10"}
+    lines = log(rows).splitlines()
+    for n in range(rows):
+        if n % 10 in changes and n % 3 != 2:
+            lines[n + 1] = "2026-03-14," + changes[n % 10].format(n)
+    return "\n".join(lines)
+
+
 def plain_log(rows):
     return "".join(f"Session {n // 10 + 1}: +10 deed {n}\n" for n in range(rows))
 
@@ -27,25 +37,27 @@ def roster(rows):
     return "Name,F,A,S,E,R,I,P,Powers,Talents\n" + "".join(lines)
 
 
-# The file, its options, and whether the campaign has imported it already.
+# The file, its options, and the file that the campaign has imported already.
 MEASURES = {
-    "log": (log, ["--character", "Ada"], False),
-    "log again": (log, ["--character", "Ada"], True),
-    "plain log": (plain_log, ["--character", "Ada"], False),
-    "roster": (roster, [], False),
-    "roster again": (roster, [], True),
+    "log": (log, ["--character", "Ada"], None),
+    "log again": (log, ["--character", "Ada"], log),
+    "log edited": (edited_log, ["--character", "Ada"], log),
+    "plain log": (plain_log, ["--character", "Ada"], None),
+    "roster": (roster, [], None),
+    "roster again": (roster, [], roster),
 }
 
 
 def timer(folder, measure, rows):
     """A function that times one import of the file, into a fresh copy of the campaign."""
-    write, options, again = MEASURES[measure]
+    write, options, earlier = MEASURES[measure]
     file, start, copy = (folder / f"{measure} {rows}.{it}" for it in ("txt", "karma", "copy.karma"))
-    file.write_text(write(rows))
+    file.write_text((earlier or write)(rows))
     line = ["import", str(file), *options]
     setup = [["init", "Bench"], ["character", "add", "Ada", "--stats", "Ex Rm Gd Ex Ty Gd Ex"]]
-    for words in [*setup, line] if again else setup:
+    for words in [*setup, line] if earlier else setup:
         subprocess.run([PROGRAM, "-f", start, *words], check=True, stdout=subprocess.DEVNULL)
+    file.write_text(write(rows))
 
     def once():
         shutil.copy(start, copy)

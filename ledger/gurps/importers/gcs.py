@@ -15,6 +15,7 @@ from ledger.importers import Finding, Intake, Row, Source, bring_sheet
 from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.keys import left_over
+from ledger.model.state import CHARACTER
 from ledger.names import key, listed, same
 
 OLDEST, NEWEST = 2, 5
@@ -62,6 +63,8 @@ def _check_version(sheet: Sheet) -> None:
 
 def _bring(row: Row, document: Sheet, name: str) -> None:
     sheet = _understood(document, name)
+    if name and (namesake := row.intake.resolver.exactly(name, CHARACTER)):
+        sheet.points = points_record.as_ruled(sheet.points, row.intake, namesake)
     # Its commands are built once before any is run, so that a bad value leaves no half of a character.
     sheet.after_adding("")
     who, added = bring_sheet(row, sheet)

@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 from ledger.command import Command
 from ledger.gurps.characters.points import Award, Deduct, Spend
 from ledger.gurps.importers.traits import leaves, number
-from ledger.importers.files.cells import plain
+from ledger.importers import Intake
+from ledger.importers.files.cells import plain, quoted
 from ledger.importers.files.documents import dig, members
+from ledger.importers.logs.lines import LogLine
+from ledger.importers.logs.pairing import Trust, paired
+from ledger.importers.logs.reconciling import books_of
 
 
 class PointsLine(NamedTuple):
@@ -87,6 +91,34 @@ def _never_below_zero(lines: list[PointsLine]) -> list[PointsLine]:
             balance -= taken
             ordered.append(line._replace(points=-taken))
     return ordered
+
+
+def as_ruled(points: Points, intake: Intake, who: str) -> Points:
+    """Without the awards that the Judge has struck, and with the amounts to which they corrected others."""
+    rows = [
+        LogLine(
+            "",
+            line.points,
+            line.reason,
+            moment=datetime.datetime.fromisoformat(line.day) if line.day else None,
+        )
+        for line in points.lines
+    ]
+    pairs, lines = paired(rows, books_of(intake, who), Trust.SURE), []
+    for index, line in enumerate(points.lines):
+        posting = pairs[index].posting if index in pairs else None
+        what = f"The points record's {line.points:+,} for {quoted(line.reason)}"
+        if posting and posting.struck_by and line.points in posting.right:
+            intake.explain(
+                f"{what} was entry {posting.entry}, which entry {posting.struck_by} struck, so it stays out."
+            )
+        elif posting and (ruling := posting.overruled.get(line.points)):
+            intake.explain(f"{what} stays at {posting.amount:+,}, as entry {ruling} corrected it.")
+            lines.append(line._replace(points=posting.amount))
+        else:
+            lines.append(line)
+    ruled = Points(_never_below_zero([line for line in lines if line.points]), points.spent)
+    return ruled._replace(spent=min(ruled.spent, ruled.total))
 
 
 def postings(who: str, points: Points, total_here: int = 0, spent_here: int = 0) -> list[Command]:

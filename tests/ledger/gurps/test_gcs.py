@@ -239,6 +239,17 @@ def test_a_sheet_that_comes_again_is_updated_on_request(table, bring):
     assert "vault" in table.text("statement Marrow")
 
 
+@pytest.mark.parametrize(("ruling", "total"), [("revert {}", 145), ("correct {} --amount 2", 147)])
+def test_the_judges_ruling_on_an_award_outlasts_an_update(table, bring, ruling, total):
+    record = [{"points": 300, "reason": "a slip"}, {"points": 140, "reason": "start"}]
+    table(bring(sheet(total_points=440, points_record=record)))
+    (slip,) = (line["entry"] for line in table("statement Marrow")["lines"] if line["amount"] == 300)
+    made = table(ruling.format(slip))["entry"]
+    later = sheet(total_points=445, points_record=[{"points": 5, "reason": "vault"}, *record])
+    assert f"entry {made} " in table.text(bring(later) + " --update")
+    assert table.show("Marrow", "total_points") == total
+
+
 def test_an_optional_specialty_makes_a_skill_of_its_own(table, bring):
     specialties = [
         {},

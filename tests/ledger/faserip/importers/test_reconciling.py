@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.ledger.importers.files import SAMPLES
 from tests.table import Table
 from tests.terminal import Terminal
 
@@ -258,3 +259,14 @@ def test_a_column_for_a_hero_who_is_not_here_is_not_passed_over(heroes, saved):
 )
 def test_a_rows_words_tell_its_kind(heroes, bring, reason, kind):
     assert bring(f"Reason,Amount\nDam,50\n{reason},-5\n")["files"][0]["lines"][1]["kind"] == kind
+
+
+def test_rows_that_the_last_release_imported_are_recognised_and_keep_their_meaning(table, bring):
+    table.text(f"import '{SAMPLES / 'imported-by-1.1.0.jsonl'}'")
+    answer = bring(
+        "Reason,Amount,Date\nHeld the gaet,50,2026-02-07\nPatrol,10,2026-02-07\nPatrol,15,2026-02-14\n"
+        "Lost to Gaff,-20,2026-02-14\nOops,300,2026-02-14\nNothing,0,2026-02-21\nPatrol,10,2026-02-28\n"
+    )
+    assert states(answer) == ["here", "here", "changed", "here", "struck", "here", "new"]
+    assert earned(table) == 65
+    assert "Ada pays 20 Karma: Lost to Gaff" in table.text("log")
