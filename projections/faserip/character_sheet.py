@@ -97,12 +97,9 @@ def hero_page(view: View[Faserip], who: str) -> Iterator[Block]:
         ]
         yield Table(["Stunt", "Power", "Rank", "Successes", "Next"], rows, title="Stunts")
     lists: dict[str, Collection[str]] = {
-        "Talents": [
-            _talent(name, talent, hero.note("talent", name)) for name, talent in hero.talents.items()
-        ],
-        "Gear": [
-            _with(name, hero.note("gear", name)) for name, number in hero.gear.items() if number is None
-        ],
+        "Talents": [_talent(name, talent) for name, talent in hero.talents.items()],
+        "Gear": [name for name, number in hero.gear.items() if number is None],
+        "Notes": [notes] if (notes := _notes(hero)) else [],
         "Effects": list(_effects(state, who)),
         "Contacts": [_contact(view, contact) for contact in hero.contacts],
         "Quirks": hero.quirks,
@@ -123,14 +120,20 @@ def _contact(view: View[Faserip], contact: str) -> str:
     return CastLink(contact, who) if (who := view.cast.named_in(contact)) else contact
 
 
-def _talent(name: str, talent: Talent, note: str) -> str:
-    return _with(
-        name, f"tier {talent.tier}" if talent.tier > 1 else "", talent.helps and f"helps {talent.helps}", note
+def _talent(name: str, talent: Talent) -> str:
+    details = [f"tier {talent.tier}"] if talent.tier > 1 else []
+    if talent.helps:
+        details.append(f"helps {talent.helps}")
+    return f"{name} ({', '.join(details)})" if details else name
+
+
+def _notes(hero: Hero) -> str:
+    """Those on talents and on gear without a rank. The rest show beside their trait."""
+    unranked = (name for name, number in hero.gear.items() if number is None)
+    noted = (("talent", hero.talents), ("gear", unranked))
+    return "; ".join(
+        f"{name}: {note}" for sort, names in noted for name in names if (note := hero.note(sort, name))
     )
-
-
-def _with(name: str, *details: str) -> str:
-    return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 
 def effect_in_words(state: Faserip, who: str, effect: Effect) -> str:

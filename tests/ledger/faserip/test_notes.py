@@ -98,3 +98,9 @@ def test_players_keep_the_note_that_they_knew_when_it_is_changed_in_secret(ada):
         show Ada => gear.Rope.note=cursed
         show Ada --players => gear.Rope.note="50 feet, nylon" gear.Torch.note=null
     """)
+
+
+def test_the_sheet_shows_each_note(ada):
+    sheet = ada.text("show Ada")
+    assert "Guns: pistols; Rope: 50 feet, nylon" in sheet
+    assert "Only by day, Never twice" in sheet
