@@ -30,12 +30,16 @@ _MATERIAL = re.compile(
     r"(?i:(?:rank |strength )?(?:materials?|mat\.|m\.s\.|ms\b)(?: strength)?)"
     rf"|(?i:material(?: strength)?(?: is| of|:)?) (?:{_RANK}|In|\d+)\b(?: ?\(\d+\))?"
 )
-# Only these show that a word such as "In" before them is a rank.
+# These show that a word such as "In" before them is a rank.
 _AFTER_A_RANK = re.compile(
-    r"(?!(?:an?|the|his|her|its|their) )(?:\w+ )?"
-    r"(?:rank|intens|protect|force|energy|edge|blunt|damage|strength|speed|range|resist|control|level|"
+    r"(?:\w+ )?(?:rank|intens|protect|force|energy|edge|blunt|damage|strength|speed|range|resist|control|level|"
     r"armou?r|ability|power|shooting|stun|flight|heat|cold|fire)|vs\b|against\b"
 )
+_IN_A_SENTENCE = re.compile(
+    r"(?:an?|the|every|each|any|all|some|his|her|its|their|th[ie]se?|that|one|two|\d+|addition|order|case|combat|"
+    r"battle|melee|water|air|space|dark\w*|sun\w*|day\w*)\b(?! speed)|\w+,? (?:form|mode|he|she|only)\b"
+)
+_IN_A_CLAUSE = re.compile(r"[^.;]*\b(?:he|she|it|they|only|can|may|is|has|form|mode)\b")
 _SENTENCE = re.compile(
     r"\b(?:he|she|they|him|his|her|their|its|is|are|was|were|has|have|had|can|may|will|must|does|"
     r"gets|gains|knows|uses|also|when|if|but|which|who|that)\b|^(?:He|She|It|They|His|Her|Their|This|These|If|When|See)\b"
@@ -55,6 +59,8 @@ class RankReading(NamedTuple):
     rest: str = ""
     # Whether a name gave the rank. A bare number may count anything.
     named: bool = False
+    # Whether it is an "In" that might also begin a sentence.
+    unsure: bool = False
 
 
 def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | None:
@@ -88,7 +94,7 @@ def rank_in(ladder: Ladder, text: str, prose: bool = False) -> RankReading | Non
 def named_rank_in(ladder: Ladder, text: str) -> RankReading | None:
     """The rank that prose begins with, if a name gives it beyond doubt."""
     reading = rank_in(ladder, without_materials(text), prose=True)
-    return reading if reading and reading.named else None
+    return reading if reading and reading.named and not reading.unsure else None
 
 
 def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | None:
@@ -97,11 +103,12 @@ def _unless_a_word(reading: RankReading, name: str, text: str) -> RankReading | 
         return None
     if not reading.rest[:1].isalnum() or text[len(name) :].startswith("."):
         return reading
-    if name in ("in", "go", "re", "x", "y", "z"):
-        is_rank = _AFTER_A_RANK.match(reading.rest) or text.startswith("IN")
-        return (
-            reading if is_rank and not re.match(r"in|\w+ \w+,? (?:form|mode|he|she|only)\b", text) else None
-        )
+    if name == "in":
+        is_rank = text.startswith("IN") or bool(_AFTER_A_RANK.match(reading.rest))
+        is_word = _IN_A_SENTENCE.match(reading.rest) or (not is_rank and _IN_A_CLAUSE.match(reading.rest))
+        return None if is_word or text.startswith("in") else reading._replace(unsure=not is_rank)
+    if name in ("go", "re", "x", "y", "z"):
+        return reading if _AFTER_A_RANK.match(reading.rest) else None
     return None if name in ("good", "poor") and re.match(r"(?:at|for|with)\b", reading.rest) else reading
 
 

@@ -19,9 +19,10 @@ from ledger.faserip.importers.spelling import (
     tidy_name,
     without_materials,
 )
+from ledger.faserip.ranks import is_rank
 from ledger.faserip.state import Rating
 from ledger.faserip.traits import LETTERS
-from ledger.importers.files.cells import number_in, plain, quoted
+from ledger.importers.files.cells import number_in, plain
 from ledger.names import key, same
 
 _DESCRIBED = re.compile(r"\s*:\s+|:$|\s[-\u2013\u2014]+\s|\u2014")
@@ -146,44 +147,32 @@ class FeatureReader:
             self.sheet.leave_field(section.capitalize(), text, where, section)
             return
         read_item = self._ranked_item if section in ("powers", "gear") else self._named_item
-        for item in self._items(section, text):
-            details = _DETAILS.search(item)
-            item = item[: details.start()] if details else item
-            name = read_item(section, item, where)
-            for detail in split_list(details[1]) if details and name else ():
+        for item in self._items(section, _STYLES.sub(_each_style, text)):
+            head, *details = _DETAILS.split(item)
+            name = read_item(section, head, where)
+            for detail in split_list(details[0]) if details and name else ():
                 label, _, value = detail.partition(" ")
-                if label.lower() in _DETAIL_KEYS.get(section, ()):
-                    self._stated_detail(section, name, label.lower(), value, where)
-                else:
-                    self.sheet.leave_field(name, detail, where)
+                self._stated_detail(section, name, label.lower(), value, where)
 
     def _items(self, section: str, text: str) -> list[str]:
-        """Text may be a list, or one item whose description has commas."""
-        text = _STYLES.sub(_each_style, text)
-        if section == "powers" and _NAME_WITH_COMMAS.fullmatch(text):
-            return [text]
+        """After an item that is described, a comma begins another only if that is too, or follows a bare rank."""
         items: list[str] = []
-        described = False
+        is_one = section == "powers" and _NAME_WITH_COMMAS.fullmatch(text)
+        described = bare = False
         for part in split_list(text):
-            if described and not self._begins_item(section, part):
+            name, said = power_in(self.ladder, part)
+            is_item = (
+                (said or bare)
+                and is_name(name)
+                and not (part[0].islower() or rank_in(self.ladder, part, True))
+            )
+            if described and not is_item:
                 items[-1] += f", {part}"
-                continue
-            items.append(part)
-            name, rank = power_in(self.ladder, part)
-            described = bool(_DESCRIBED.search(part)) or not is_name(name)
-            if section == "powers" and rank and (reading := rank_in(self.ladder, rank)) and not reading.rest:
-                # After a bare rank, "Claws: Ex, Flight" goes on to another power, and "Claws: Ex, edged" does not.
-                described = described and not re.search(rf"{re.escape(part)}[,;] [A-Z]", text[:2000])
-        return [text] if len(items) == 1 and described else items
-
-    def _begins_item(self, section: str, part: str) -> bool:
-        """Whether what follows a comma in a description is the next item."""
-        if section != "powers":
-            return bool(_DESCRIBED.search(part)) and is_name(_DESCRIBED.split(part)[0]) and part[0].isupper()
-        name, rank = power_in(self.ladder, part)
-        return (
-            is_name(name) and bool(rank) and not name[:1].islower() and not rank_in(self.ladder, part, True)
-        )
+            else:
+                items.append(part)
+                described = bool(_DESCRIBED.search(part)) or not is_name(name)
+                bare = is_rank(said)
+        return [text] if (len(items) == 1 and described) or is_one else items
 
     def _ranked_item(self, section: str, text: str, where: str) -> str:
         name, rank = power_in(self.ladder, text)
@@ -208,8 +197,6 @@ class FeatureReader:
             name, description = text, []
         # The stop that ends a list is no part of a name, as that of "S.H.I.E.L.D." is.
         name = name if re.search(r"\.\w\.$|\b(?:Inc|Jr|Sr|Co|Ltd|Dept)\.$", name) else name.removesuffix(".")
-        if not is_name(name) and is_name(short := name.partition(" (")[0]):
-            name, description = short, [text]
         if not is_name(tidy_name(name)):
             self.sheet.leave(text, where, section)
             return ""
@@ -222,15 +209,13 @@ class FeatureReader:
 
     def _stated_detail(self, section: str, name: str, label: str, text: str, where: str) -> None:
         most = self.sheet.campaign.number("buy.talent_tiers") if label == "tier" else 999
-        if label == "helps":
+        applies = label in _DETAIL_KEYS.get(section, ())
+        if applies and label == "helps":
             self._helps.append((name, text, where))
-        elif (number := number_in(text)) and 1 <= number <= most:
+        elif applies and (number := number_in(text)) and 1 <= number <= most:
             self._detail(section, name, **{label: number})
-        elif text:
+        else:
             self.sheet.leave_field(name, f"{label} {text}", where)
-            self.sheet.doubts.append(
-                f"the {label} of {quoted(name)} is not from 1 to {most}, so it is left out"
-            )
 
     def _stunt(self, name: str, record: Record) -> bool:
         sheet = self.sheet
@@ -258,12 +243,11 @@ class FeatureReader:
         form = form or ("none" if "resisted_by" in parts else "")
         damage, trait = re.sub("^(?:by form|none)", "", record.take("damage")), record.take("trait")
         # Our own sheet shows what is rolled even when the form decides it.
-        if (
-            (rolls := record.take("rolls")) not in ("", "no roll")
-            and form
-            and rolls != ability_for(sheet.campaign, form)
-        ):
-            trait = rolls
+        if form in sheet.campaign.family("attacks") and (rolls := record.take("rolls")) != "no roll":
+            trait = trait if rolls in ("", ability_for(sheet.campaign, form)) else rolls
+        record.discard("rolls")
+        # It also shows the damage that comes of a material.
+        damage = "" if "material" in parts and len(words) > 1 else damage
         rating, rolled = self.rating(damage), same(trait, self._ranked())
         unknown = (damage and rating is None) or (trait and not rolled)
         if unknown or not (form and is_name(name)) or "=" in name:
@@ -285,9 +269,7 @@ def _attack_parts(qualities: list[str], record: Record) -> dict[str, Rating]:
     for quality in filter(None, qualities):
         found = re.fullmatch(r"(material|mental|area|resisted by)(?: (\w+))?", quality)
         parts |= {found[1].replace(" ", "_"): found[2] or "True"} if found else {"kind": quality}
-    return {
-        part: "yes" if text == "True" else number_in(text) or text for part, text in parts.items() if text
-    }
+    return {part: number_in(text) or text.replace("True", "yes") for part, text in parts.items() if text}
 
 
 def _holds_items(label: object, value: Any) -> bool:

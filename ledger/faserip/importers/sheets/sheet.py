@@ -36,18 +36,7 @@ _UNPROTECTED = re.compile(
 _AGAINST = re.compile(
     r"(?i)(?:protect|armou?r|resist).*?\b(?:vs?|versus|against|from)\b(.*)|(\bphysical\b.*)protect"
 )
-_KINDS = (
-    "physical",
-    "fire",
-    "heat",
-    "cold",
-    "electricity",
-    "radiation",
-    "sonic",
-    "toxins",
-    "corrosives",
-    "magic",
-)
+_KINDS = ("physical", "fire", "heat", "cold", "electricity", "radiation", "sonic", "toxins", "magic")
 _ARMOR = re.compile(r"(?:body )?armou?r(?: skin)?\W*", re.IGNORECASE)
 
 
@@ -68,20 +57,15 @@ class Sheet(Draft):
         if self.description[-1:] != [text]:
             self.description.append(text)
 
-    def leave(self, text: str, where: str = "", section: str = "") -> None:
+    def leave(self, text: str, where: str = "", section: str = "", kind: type[Finding] = Finding) -> None:
         """List text as not read, and keep it in the description. `section` is the list that it was in."""
-        self._leave(Finding(where, text), section)
-
-    def leave_field(self, label: str, value: str, where: str, section: str = "") -> None:
-        """As `leave`, for a value under its label."""
-        kind = SelfPlaced if label == where else Finding
-        self._leave(kind(where, f"{label}: {value}"), section)
-
-    def _leave(self, finding: Finding, section: str) -> None:
-        self.unread.append(finding)
+        self.unread.append(kind(where, text))
         self.partial.add(section)
         if not self.is_our_own:
-            self.describe(finding.text)
+            self.describe(text)
+
+    def leave_field(self, label: str, value: str, where: str, section: str = "") -> None:
+        self.leave(f"{label}: {value}", where, section, SelfPlaced if label == where else Finding)
 
     def read_abilities(self, cells: Mapping[str, str], places: Mapping[str, str] = {}) -> None:
         for ability in state.ABILITIES:
@@ -100,27 +84,22 @@ class Sheet(Draft):
     def _is_ambiguous(self, reading: RankReading) -> bool:
         """Whether what follows an ability makes a second value of it, as in Rm/In, or a sentence."""
         second = rank_in(self.campaign.ladder, _ALTERNATIVE.sub("", reading.rest), prose=True)
-        return bool(second and (second.named or reading.rest[0] == "/")) or (
-            not reading.named and reading.rest[0].isalnum()
-        )
+        is_second = second is not None and (second.named or reading.rest[0] == "/")
+        return is_second or (not reading.named and reading.rest[0].isalnum())
 
     def read_figure(self, figure: str, text: str, where: str = "") -> None:
         """Resources or Popularity, of which the first of two is the hero's. Or a total to check: Health or Karma."""
         if is_nothing(text):
             return
-        label, first = figure.capitalize(), text.partition("/")[0]
-        number = number_in(first)
-        if number is None:
-            number = number_in(first.partition("(")[0])
+        label, number = figure.capitalize(), number_in(re.split(r"/|(?<=.)\(", text)[0])
         if figure in ("health", "karma"):
             self._check_total(label, text, number)
             return
         whole = number is not None and number == number_in(text)
-        if (number is None or number > 0) and (reading := self.rank(label, text)) and not reading.rest:
-            number, whole = reading.number, True
-        elif number is None or abs(number) > HIGHEST or (number < 0 and label == state.RESOURCES):
-            reading = self.rank(label, first, prose=True)
-            number, whole = reading.number if reading else None, False
+        if (number is None or number > 0) and (reading := self.rank(label, text, prose=True)):
+            number, whole = reading.number, not reading.rest
+        elif number is not None and (abs(number) > HIGHEST or (number < 0 and label == state.RESOURCES)):
+            number, whole = None, False
         if number is None:
             self.doubts.append(f"{label} {quoted(text)} cannot be read, so it is left at the default")
         else:
@@ -133,9 +112,7 @@ class Sheet(Draft):
         name, text = tidy_name(name), text or f"{name}: {rank}".removesuffix(": ")
         if is_nothing(name) and not mentions(rank):
             return ""
-        if key(name) in (*LETTERS, *_DETAILS) or same(
-            name, (*state.ABILITIES, state.RESOURCES, state.POPULARITY)
-        ):
+        if same(name, (*LETTERS, *_DETAILS, *state.ABILITIES, state.RESOURCES, state.POPULARITY)):
             name += " (power)"
         if fault := self._fault(name, self.powers):
             self.doubts.append(f"the power {quoted(name)} is left out: {fault}")
@@ -173,6 +150,8 @@ class Sheet(Draft):
             self.doubts.append(
                 f"{label} {quoted(text)} has a number outside its rank, and the number is kept"
             )
+        if reading and reading.unsure:
+            self.doubts.append(f'in {label} {quoted(text)}, "In" is taken as Incredible')
         return reading
 
     def settle(self) -> None:

@@ -64,43 +64,22 @@ def is_banner(text: str) -> bool:
 
 def runs(lines: list[TextLine]) -> Iterator[list[int]]:
     """The places of the lines of each set of abilities."""
-    at = 0
-    while at < len(lines):
-        run = _run(lines, at)
-        # A power such as "Psyche: Amazing" may stand just before the next character's Fighting.
-        from_fighting = next((_run(lines, it) for it in run[1:] if "fighting" in _abilities(lines[it])), [])
-        if _merit(lines, from_fighting) > _merit(lines, run):
-            run = from_fighting
-        if _merit(lines, run)[0] >= 4:
-            yield run
-            at = run[-1]
-        at += 1
+    found: list[tuple[list[int], dict[str, object]]] = []
+    for at, line in enumerate(lines):
+        if given := {role: value for label, value in line.stats if (role := role_of(label)) in ABILITIES}:
+            run, seen = found[-1] if found else ([-SPREAD], {})
+            # A power such as "Psyche: Amazing" may stand just before the next character's Fighting.
+            if at - run[0] >= SPREAD or seen.keys() & given or ("fighting" in given and at - run[-1] > 1):
+                found.append(([], {}))
+            found[-1][0].append(at)
+            found[-1][1].update(given)
+    return (run for run, seen in found if sum(map(_holds_rank, seen.values())) >= 4)
 
 
-def _abilities(line: TextLine) -> dict[str, object]:
-    return {role: value for label, value in line.stats if (role := role_of(label)) in ABILITIES}
-
-
-def _run(lines: list[TextLine], start: int) -> list[int]:
-    run: list[int] = []
-    seen: set[str] = set()
-    for at in range(start, min(len(lines), start + SPREAD)) if _abilities(lines[start]) else ():
-        if found := _abilities(lines[at]):
-            if not seen.isdisjoint(found):
-                break
-            seen |= found.keys()
-            run.append(at)
-    return run
-
-
-def _merit(lines: list[TextLine], run: list[int]) -> tuple[int, int]:
-    """How many ranks it has, and then how close together they are."""
-    values = [value for at in run for value in _abilities(lines[at]).values()]
-    ranks = sum(
-        any(map(looks_like_rank, it.values())) if isinstance(it, dict) else looks_like_rank(written(it))
-        for it in values
+def _holds_rank(value: object) -> bool:
+    return any(
+        looks_like_rank(written(it)) for it in (value.values() if isinstance(value, dict) else [value])
     )
-    return ranks, lines[run[0]].number - lines[run[-1]].number if run else 0
 
 
 def blocks_of(lines: list[TextLine]) -> tuple[list[TextLine], list[Block]]:
@@ -142,11 +121,10 @@ def _find_name(block: Block, above: list[TextLine], first: Block | None) -> int:
         if label == "title" or role_of(label) in ("name", "codename"):
             block.name = _SHEET_WORDS.sub("", written(value))
             return 0
-    if above and above[-1].is_own_header:
-        for at in reversed(range(len(above))):
-            if OWN_TITLE.fullmatch(above[at].text) and len(above[at].cells) == 1:
-                block.title, block.name = above[at], above[at].text
-                return len(above) - at
+    for at in reversed(range(len(above))) if above and above[-1].is_own_header else ():
+        if OWN_TITLE.fullmatch(above[at].text) and len(above[at].cells) == 1:
+            block.title, block.name = above[at], above[at].text
+            return len(above) - at
     marked = _marked_title(above, first)
     if marked is not None and _labelled_name(above[marked]):
         return len(above) - _start_of_labels(block, above, marked)
@@ -217,23 +195,19 @@ def _plain_titles(above: list[TextLine], later: bool) -> list[int]:
     for at, line in enumerate(above):
         if line.after_gap:
             paragraphs.append([])
-        role = role_of(line.label)
-        if role in LISTS or (role == "prose" and line.label == line.text.rstrip(":")):
-            section = role
-            if later:
-                paragraphs = [[]]
+        if (role := role_of(line.label)) in LISTS or (
+            role == "prose" and line.label == line.text.rstrip(":")
+        ):
+            section, paragraphs = role, [[]] if later else paragraphs
         elif line.after_gap and not (at and role_of(above[at - 1].text) in LISTS):
             section = ""
         # In a list, only a later sheet's title can stand, and only just above its abilities.
         in_place = not section or (later and at == len(above) - 1 and section not in ("powers", "gear"))
-        if in_place and not line.bullet and not role and _is_plain_title(line):
-            paragraphs[-1].append(at)
-    # Under a page's banner or date, with no gap, the page's own lines come first and the title last.
-    top = next(filter(None, paragraphs), [])
-    if top and not (later or above[top[0]].after_gap) and is_banner(above[top[0] - 1].text):
-        top.reverse()
-    found = [at for paragraph in reversed(paragraphs) for at in paragraph]
-    return [at for at in found if len(above) - at <= 12] if later else found
+        if in_place and not (line.bullet or (later and len(above) - at > 12)) and _is_plain_title(line):
+            # Right under a page's banner or date, the page's own lines come first and the title last.
+            under_banner = any(is_banner(it.text) for it in above[max(0, at - 2) : at]) and not line.after_gap
+            paragraphs[-1].insert(0 if under_banner else len(paragraphs[-1]), at)
+    return [at for paragraph in reversed(paragraphs) for at in paragraph]
 
 
 def _is_plain_title(line: TextLine) -> bool:

@@ -47,11 +47,8 @@ class _Section:
 
     def is_next(self, line: TextLine) -> bool:
         if self.item is None:
-            return (
-                not self.inline
-                or bool(line.bullet)
-                or (line.indent > self.opener.indent and not line.after_gap)
-            )
+            hangs = line.indent > self.opener.indent and not line.after_gap
+            return hangs or bool(line.bullet) or not self.inline
         alike = self.item.after_gap or (":" in self.item.text and ":" in line.text)
         return bool(line.bullet) if self.item.bullet else alike or line.is_heading or not line.after_gap
 
@@ -149,7 +146,7 @@ class _Body:
         if not sure:
             self.sheet.partial.add("powers")
             for name in list(self.sheet.powers)[before:]:
-                self.sheet.doubts.append(f"{quoted(name)} is taken as a power, though no heading says so")
+                self.sheet.doubts.append(f"{quoted(name)} is guessed to be a power")
         return len(self.sheet.powers) > before
 
     def _is_field(self, line: TextLine) -> bool:
@@ -165,9 +162,9 @@ class _Body:
             return False
         if section.role == "powers":
             return not _DETAIL.fullmatch(line.label) or self._ends_section(line)
-        return (
-            role in LISTS or line.label != line.text or line.is_heading or line.after_gap or " " in line.text
-        )
+        # A bare word such as "History" may be a talent.
+        is_word = line.text.isalpha() and not (line.text.isupper() or line.is_heading or line.after_gap)
+        return role in LISTS or not is_word
 
     def _field(self, line: TextLine) -> None:
         pairs = line.pairs()

@@ -161,8 +161,4 @@ def _continues(before: TextLine, line: TextLine) -> bool:
         return False
     if before.text.endswith(",") or before.text.count("(") > before.text.count(")"):
         return ":" not in line.text
-    if line.text[0].islower():
-        return len(before.text) > 40 and not re.match(r"\w+(?: \w+)?:", line.text)
-    # A list that fills its line may break in the middle of a name.
-    full = len(before.text) > 64 and before.text.count(",") > 1 and before.text[-1] not in ".!?)"
-    return full and ":" not in line.text and role_of(before.label) in ("talents", "contacts")
+    return line.text[0].islower() and len(before.text) > 40 and not re.match(r"\w+(?: \w+)?:", line.text)

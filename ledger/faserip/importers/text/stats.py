@@ -58,25 +58,24 @@ def with_stats(lines: list[TextLine]) -> list[TextLine]:
 
 
 def _joined_downwards(lines: list[TextLine]) -> list[TextLine]:
-    """A pasted table may have each cell on a line: a label and its value in turn, or all the labels first."""
-    result: list[TextLine] = []
-    labels: list[TextLine] = []
-    filled = 0
-    for line in lines:
-        if labels and _is_value(line.text) and len(line.text) < 30 and not line.is_heading:
-            target = labels[min(filled, len(labels) - 1)]
-            if filled < len(labels) or (len(labels) == filled == 1 and line.text.strip("()").isdecimal()):
-                target.text += f" {line.text}"
-                target.cells, target.level = [target.text], line.level
-                filled += 1
-                continue
-        is_label = len(line.text) < 13 and " " not in line.text and line.text[-1] not in "0123456789"
-        is_label = is_label and role_of(line.text) in STATS
-        if filled or not is_label:
-            labels, filled = [], 0
-        if is_label:
-            labels.append(line)
-        result.append(line)
+    """A pasted table may have each cell on a line: a label and its value in turn."""
+    result = lines[:1]
+    for line in lines[1:]:
+        # A rank may follow the label, and then its number.
+        label, *ranks = (last := result[-1]).text.split()
+        is_alone = not ranks and not (len(result) > 1 and role_of(result[-2].text) in STATS)
+        follows = is_alone or (len(ranks) == 1 and not last.spans and line.text.strip("()").isdecimal())
+        if (
+            follows
+            and role_of(label) in STATS
+            and not line.is_heading
+            and len(line.text) < 30
+            and _is_value(line.text)
+        ):
+            last.text += f" {line.text}"
+            last.cells, last.spans, last.level = [last.text], [], line.level
+        else:
+            result.append(line)
     return result
 
 
