@@ -66,7 +66,7 @@ class _Candidate(NamedTuple):
         """Nothing puts them at different times."""
         apart, sessions = self.days_apart, {self.row.session, self.told.session} - {None}
         if apart is not None and self.posting.dated:
-            return not apart or (abs(apart) == 1 and len(sessions) < 2 and not self.posting.log)
+            return not apart or (abs(apart) <= DAYS_ASTRAY and len(sessions) < 2 and not self.posting.log)
         return len(sessions) < 2 and (apart or 0) <= 1
 
     @property
@@ -133,6 +133,12 @@ _STEPS = {
         _Step("reason", lambda it: it.rare and it.possible),
         _Step("amount", lambda it: it.timely and (it.expected or it.lately_played)),
         _Step("sign", lambda it: it.expected and it.timely),
+        # An evening that was played here has a row too many and an entry too many.
+        _Step("sign session", lambda it: it.timely and it.lately_played),
+        _Step(
+            "sign",
+            lambda it: it.posting.dated and it.days_apart is not None and it.timely and it.lately_played,
+        ),
     ),
     # Players word their reasons freely, so the amount alone may do.
     Trust.SLIGHT: tuple(

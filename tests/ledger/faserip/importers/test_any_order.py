@@ -126,6 +126,8 @@ class Group:
     def answer(self, doubt, lines):
         if "drop" in doubt.choices:
             return "drop"
+        if "apart" in doubt.choices:  # A date is wrong, and the session is the one that was played.
+            return "same"
         deed = self.deed_in(lines[doubt.id])
         if deed.booked is None and not deed.struck:
             return "new"
