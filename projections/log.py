@@ -8,8 +8,8 @@ from typing import Any, TypedDict, Unpack
 from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.log.cuts import Cut
 from ledger.log.entries import interleaved
-from ledger.log.timeline import Cut
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
 from ledger.story.calendar import game_day

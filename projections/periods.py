@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.log.cuts import Cut, beginning_of, count, end_of
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.log.read_models.sessions import Sitting
-from ledger.log.timeline import Cut, count
 from ledger.log.working_state import copy_of
 from ledger.model.accounts import owner
 from ledger.model.points import DATE, is_timed
@@ -183,7 +183,7 @@ def period(
 def _edge(view: View, point: int | str, beginning: bool) -> Edge:
     if not is_timed(point):
         return Edge(view.point(point) - beginning)
-    cut = (view.timeline.cut_before if beginning else view.timeline.cut)(str(point).strip())
+    cut = (beginning_of if beginning else end_of)(view.timeline, str(point).strip())
     return Edge(cut.number, cut)
 
 

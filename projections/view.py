@@ -22,7 +22,8 @@ from ledger.story.calendar import game_time
 
 if TYPE_CHECKING:
     from ledger.common.sessions import SessionStarted
-    from ledger.log.timeline import Cut, Timeline
+    from ledger.log.cuts import Cut
+    from ledger.log.timeline import Timeline
     from projections.redaction.knowledge import Knowledge
 
 S = TypeVar("S", bound=State, default=State, covariant=True)
@@ -106,7 +107,9 @@ class View(Generic[S]):
     def at(self, point: int | str) -> "View[S]":
         if not is_timed(point):
             return self.as_recorded(point)
-        if (cut := self.timeline.cut(str(point).strip())).is_empty:
+        from ledger.log.cuts import end_of
+
+        if (cut := end_of(self.timeline, str(point).strip())).is_empty:
             self.whole.point(point)  # Refuses a day before anything happened.
         return self.by(cut)
 
@@ -234,7 +237,7 @@ class View(Generic[S]):
         """`shown`, but in the words that the entry has, whatever was reworded since."""
         redated = self.history.state.redated
         if self.history.state.swaps or "date" in entry.command:
-            from ledger.common.sessions import refiled
+            from ledger.common.refiling import refiled
 
             entry = refiled(entry, self.history.state)
         if entry.session in redated:
@@ -286,7 +289,8 @@ class View(Generic[S]):
     ) -> Iterator[Entry]:
         """As `History.entries`, but with a `tag` players do not learn that a secret entry has it."""
         entries = self.history.entries(after, upto, tag=tag, newest_first=newest_first, struck=struck)
-        if not self.players:
+        # The index knows the rows of an old log by sessions that have been given other numbers since.
+        if not (self.players or (self.history.state.spared and str(tag).startswith("session:"))):
             return map(self.shown, entries)
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 

@@ -1,7 +1,6 @@
 """Evenings of play."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from ledger.advice import advise, retry, suggest
@@ -10,17 +9,16 @@ from ledger.common.amending.strikes import Revising
 from ledger.common.characters import retire, take_part
 from ledger.common.counters import refill, refilled, set_to
 from ledger.entry import Entry, events_in
-from ledger.errors import Malformed, Refusal
+from ledger.errors import Refusal
 from ledger.event import Event, Personal
-from ledger.grammar import Count, Day, EntryNumber, Label, Who, Wording, arg, opt
-from ledger.model.accounts import LOGGED, Transfer
+from ledger.grammar import Count, Day, Label, Who, Wording, arg, opt
 from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.resolver import NameResolver
 from ledger.model.state import Session, State
 from ledger.model.story import Career
 from ledger.names import Names, creation_order
-from ledger.spans import Date, FieldName, joined, say
+from ledger.spans import Date, joined, say
 
 
 def heading_tag(number: int) -> str:
@@ -28,7 +26,7 @@ def heading_tag(number: int) -> str:
     return f"heading:{number}"
 
 
-def _with_number(runs: list[tuple[int, int]], number: int) -> list[tuple[int, int]]:
+def with_number(runs: list[tuple[int, int]], number: int) -> list[tuple[int, int]]:
     joined: list[tuple[int, int]] = []
     for first, last in sorted([*runs, (number, number)]):
         if joined and first <= joined[-1][1] + 1:
@@ -67,7 +65,7 @@ class SessionStarted(SessionBound):
         return (*super().tags(), heading_tag(self.number))
 
     def apply(self, state: State) -> None:
-        state.played = _with_number(state.played, self.number)
+        state.played = with_number(state.played, self.number)
         if self.past:
             if self.date:
                 state.dated.setdefault(self.date, self.number)
@@ -169,78 +167,6 @@ class AttendanceMended(Personal):
         return f"{names[self.who]} was {'at' if self.present else 'absent from'} session {self.session}"
 
 
-class SessionsSwapped(Event):
-    """Two sessions change numbers, of which the `other` may be unused. `entry` is its own.
-
-    The runs of entries that it `spares` hold an old log's rows, which keep the numbers that the log gave them.
-    """
-
-    kind = "sessions_swapped"
-    told = "Session {one} is now session {other}"
-    withheld = ()
-
-    entry: int
-    one: int
-    other: int
-    spares: tuple[tuple[int, int], ...] = ()
-
-    def apply(self, state: State) -> None:
-        state.swaps = [*state.swaps, (self.entry, self.one, self.other)]
-        if self.spares:
-            state.spared[self.entry] = list(self.spares)
-
-        def now(number: int) -> int:
-            return {self.one: self.other, self.other: self.one}.get(number, number)
-
-        played, state.played = state.played, []
-        for number in sorted(now(number) for first, last in played for number in range(first, last + 1)):
-            state.played = _with_number(state.played, number)
-        state.redated = {now(number): date for number, date in state.redated.items()}
-        state.dated = {date: now(number) for date, number in state.dated.items()}
-        if state.session:
-            state.session.number = now(state.session.number)
-        for career in state.careers.values():
-            career.recent = {now(number): earned for number, earned in career.recent.items()}
-        state.drafts = [
-            draft if draft.session is None else replace(draft, session=now(draft.session))
-            for draft in state.drafts
-        ]
-
-
-def refiled(entry: Entry, state: State) -> Entry:
-    """The entry with its sessions as they are now. It is for reading, and cannot be folded."""
-    entry = _renumbered(entry, state)
-
-    def filed(event: Event) -> Event:
-        if not (isinstance(event, Transfer) and event.day and event.session is None):
-            return event
-        session = state.dated.get(event.day, entry.session if event.day == entry.day else None)
-        return event if session is None else event.model_copy(update={"session": session})
-
-    return entry._replace(events=tuple(map(filed, entry.events))) if "date" in entry.command else entry
-
-
-def _renumbered(entry: Entry, state: State) -> Entry:
-    if not state.swaps or state.swaps[-1][0] <= entry.number:
-        return entry
-
-    def now(values: Mapping[str, Any], *fields: str) -> dict[str, int]:
-        held = (field for field in fields if values.get(field) is not None)
-        return {field: state.session_now(values[field], entry.number) for field in held}
-
-    events = tuple(
-        event.model_copy(
-            update=now(
-                vars(event), "number" if isinstance(event, SessionBound | SessionEdited) else "session"
-            )
-        )
-        for event in entry.events
-    )
-    fields = ("number",) if entry.verb.startswith("session ") else ("for_session",)
-    session = now(entry._asdict(), "session").get("session")
-    return entry._replace(session=session, events=events, command=entry.command | now(entry.command, *fields))
-
-
 def heading(entries: Iterable[Entry]) -> SessionStarted:
     """A session's start with its latest title and date, from the entries that have its `heading_tag`."""
     started, *edits = (
@@ -330,122 +256,20 @@ class StartSession(Command):
             raise Refusal(
                 f"Session {last.number} is still open.", advise("Close it first", suggest("session end"))
             )
-        number = _unused(decision.state, self.number)
+        number = unused_number(decision.state, self.number)
         decision.emit(SessionStarted(number=number, date=self.date, title=self.title, late=self.late))
         for who in self.absent:
             decision.emit(MarkedAbsent(who=who))
         refill(decision, "session")
 
 
-class AddSession(Command):
-    """Record a session that was played before the campaign was kept here.
-
-    `import` does it for a whole log or a file of notes. Nothing is paid or refilled, and no game time passes.
-    """
-
-    verb = "session add"
-    caption = "Add a past session"
-    section = "Campaign"
-    example = 'session add "Low Water" --date 2026-02-07 --present Ada'
-
-    title: Annotated[Label, arg("TITLE")] = ""
-    date: Annotated[Day, opt("The day of play, if it is known.", "YYYY-MM-DD")] = ""
-    number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
-    present: Annotated[
-        Who, opt("The heroes who were there.", "WHO", refers="who"), Wording("Were there")
-    ] = ()
-    # An import gives it, for a log that has dates and no numbers.
-    by_date: Annotated[bool, opt("")] = False
-
-    def decide(self, decision: Decision[State]) -> None:
-        number = _unused(decision.state, self.number)
-        decision.emit(
-            SessionStarted(number=number, date=self.date, title=self.title, past=True, by_date=self.by_date)
-        )
-        for who in self.present:
-            _check_is_hero(decision.state, who)
-            decision.emit(AttendanceMended(who=who, session=number, present=True))
-
-
-def _unused(state: State, wanted: int | None) -> int:
+def unused_number(state: State, wanted: int | None) -> int:
     if wanted is not None and state.has_played(wanted):
         raise Refusal(
             f"Session {wanted} has been played.",
             advise("Give a number that is unused", retry(number=state.next_session)),
         )
     return state.next_session if wanted is None else wanted
-
-
-def _check_is_hero(state: State, who: str) -> None:
-    if state.roster[who].npc and who not in state.careers:
-        raise state.refusal(who, "is an NPC, and only heroes attend.", field="present")
-
-
-class EditSession(Command):
-    """Mend a session's title, date or attendance. Reports then show its entries under the new date."""
-
-    verb = "session edit"
-    caption = "Edit a session"
-    section = "Campaign"
-    example = "session edit 3 --date 2026-03-14"
-
-    number: Annotated[Count, arg("N")]
-    title: Annotated[Label, opt("Its title.", "TITLE")] = ""
-    date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD")] = ""
-    present: Annotated[
-        Who, opt("Count these heroes as there.", "WHO", refers="who"), Wording("Were there")
-    ] = ()
-    absent: Annotated[Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent")] = ()
-    # A merge gives it, to put two copies' evenings in order of date.
-    swap: Annotated[Count | None, opt("", "N")] = None
-    # With it, the rows of old logs keep their numbers.
-    spare_logs: Annotated[bool, opt("")] = False
-    # Filled in by `resolved`: the entry that started it, whether it is a past one, and the runs of those rows.
-    entry: EntryNumber | None = None
-    past: bool = False
-    spares: tuple[tuple[int, int], ...] = ()
-
-    def relies_on(self) -> int | None:
-        return self.entry
-
-    def resolved(self, history: Past, today: str) -> Self:
-        if not (self.title or self.date or self.present or self.absent or self.swap is not None):
-            fields = joined(", ", map(FieldName, ("title", "date", "present")))
-            raise Malformed(say("Give ", fields, " or ", FieldName("absent"), "."))
-        command = super().resolved(history, today)
-        if command.present or command.absent:
-            command._check_attendance(history)
-        spares: list[tuple[int, int]] = []
-        for row in history.entries(tag=LOGGED) if self.spare_logs else ():
-            spares[-1:] = _with_number(spares[-1:], row.number)
-        start, past = history.session_span(self.number)[0], is_past(history, self.number)
-        return command.model_copy(update={"entry": start, "past": past, "spares": tuple(spares)})
-
-    def _check_attendance(self, history: Past) -> None:
-        state, attended = history.state, attendance(history, self.number)
-        for field, present in (("present", True), ("absent", False)):
-            for who in getattr(self, field):
-                if present:
-                    _check_is_hero(state, who)
-                if (who in attended) == present:
-                    counted = f"already counts as {field} in session {self.number}."
-                    raise state.refusal(who, counted, "Leave them out.", field=field)
-
-    def decide(self, decision: Decision[State]) -> None:
-        if self.entry is None or not decision.state.has_played(self.number):
-            raise Refusal(f"There is no session {self.number}.")
-        if self.title or self.date:
-            decision.emit(
-                SessionEdited(
-                    number=self.number, entry=self.entry, title=self.title, date=self.date, past=self.past
-                )
-            )
-        for who in (*self.present, *self.absent):
-            decision.emit(AttendanceMended(who=who, session=self.number, present=who in self.present))
-        if self.swap is not None:
-            decision.emit(
-                SessionsSwapped(entry=decision.number, one=self.number, other=self.swap, spares=self.spares)
-            )
 
 
 class EndSession(Command):

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.command import Command
-from ledger.common.sessions import AddSession, EditSession, SessionStarted, StartSession, attendance
+from ledger.common.session_edits import AddSession, EditSession
+from ledger.common.sessions import SessionStarted, StartSession, attendance
 from ledger.copies.lineage import Branch, identity, merged_origin
 from ledger.copies.renumbering import MISSING, Renumbering
 from ledger.entry import Entry, events_in

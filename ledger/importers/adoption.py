@@ -8,7 +8,7 @@ from ledger.campaign import Campaign, Receipt
 from ledger.command import Command
 from ledger.common.founding import SetRules
 from ledger.common.recounting import RecountSessions
-from ledger.common.sessions import refiled
+from ledger.common.refiling import refiled
 from ledger.errors import Refusal
 from ledger.importers.sessions import ANSWERS, APART, RULE, Series, Sighting
 from ledger.log.history import History

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ledger.advice import Advice, advise, suggest
-from ledger.common.sessions import AddSession, AttendanceMended, EditSession, heading, heading_tag
+from ledger.common.session_edits import AddSession, EditSession
+from ledger.common.sessions import AttendanceMended, heading, heading_tag
 from ledger.entry import events_in
 from ledger.errors import Refusal
 from ledger.importers.doubts import Doubt, short_id

@@ -181,9 +181,9 @@ class History:
         for low, high in pairwise(sorted({after, upto, *(edge for edge in edges if after < edge < upto)})):
             spans, number, end = [], session, high
             for swapped_in, one, other in reversed(state.swaps):
-                if swapped_in > low and number in (one, other) and not state.spares(swapped_in, high):
-                    spans.append((number, swapped_in, end))
-                    number, end = one + other - number, min(end, swapped_in)
+                if swapped_in - 1 > low and number in (one, other) and not state.spares(swapped_in, high):
+                    spans.append((number, swapped_in - 1, end))
+                    number, end = one + other - number, min(end, swapped_in - 1)
             yield from reversed([*spans, (number, low, end)])
 
     def last_tagged(self, tag: str, upto: int) -> int:

@@ -222,10 +222,14 @@ class State:
     def has_played(self, number: int) -> bool:
         return any(first <= number <= last for first, last in self.played)
 
-    def session_now(self, number: int, entry: int) -> int:
+    def session_now(self, number: int, entry: int, spared: bool = True) -> int:
         """The number that a session has now, given the one that it had at an entry."""
         for swapped_in, one, other in self.swaps:
-            if swapped_in > entry and number in (one, other) and not self.spares(swapped_in, entry):
+            if (
+                swapped_in > entry
+                and number in (one, other)
+                and not (spared and self.spares(swapped_in, entry))
+            ):
                 number = one + other - number
         return number
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 
 from ledger.common.amending.corrections import REPAYMENT
-from ledger.common.sessions import SessionStarted, refiled
+from ledger.common.refiling import refiled
+from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.log.entries import interleaved
 from ledger.model.accounts import GONE_IN_SECRET, Transfer, account_name, owner

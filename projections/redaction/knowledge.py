@@ -25,7 +25,7 @@ from ledger.model.state import CHARACTER, PERSON, Listing
 from ledger.names import created_in
 
 if TYPE_CHECKING:
-    from ledger.log.timeline import Cut
+    from ledger.log.cuts import Cut
 
 # The id that replaces one which players may not know. No entry 0 exists to have made it.
 NOBODY = "@0"

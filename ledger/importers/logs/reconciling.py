@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ledger.common.amending.shares import shares_in
 from ledger.common.career import unit_of
-from ledger.common.sessions import refiled
+from ledger.common.refiling import refiled
 from ledger.entry import Entry
 from ledger.errors import Malformed, Refusal
 from ledger.grammar import MOST

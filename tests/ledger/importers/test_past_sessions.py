@@ -180,6 +180,18 @@ def test_an_older_campaign_gains_its_sessions_with_a_newer_rule(table, tmp_path,
     assert table("standings") == before
 
 
+def test_a_long_log_that_came_during_a_session_leaves_that_one_attended(table):
+    table.script(f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}")
+    table("session start --date 2022-01-01")
+    copy_in(table, ("Session", "Date"), range(1, 13))
+    table.plays("""
+        rules set imports.sessions=true --sessions apart
+        standings => heroes.0.sessions=13
+        log --session 1 => entries.#=1
+        recap => session=13 totals.#=0
+    """)
+
+
 def test_until_then_a_further_log_makes_no_sessions(table):
     table.script(f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}")
     copy_in(table, ("Session", "Date"), [1])

@@ -11,7 +11,7 @@ from cli.web.pages.reading.sheet import sheet_panels
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
-from ledger.log.timeline import Cut
+from ledger.log.cuts import Cut
 from ledger.model.state import CHARACTER
 from projections.periods import period
 from projections.view import ReplayStep, View
