@@ -23,6 +23,10 @@ Whereabouts = Annotated[
 ]
 
 
+def stats_tag(who: str) -> str:
+    return f"stats:{who}"
+
+
 class StatsGiven(Personal):
     """Comes before the first sheet of someone who was added without one."""
 
@@ -34,7 +38,7 @@ class StatsGiven(Personal):
         listing.sort, listing.late_stats, listing.stopped_at = CHARACTER, True, state.clock
 
     def tags(self) -> Iterable[str]:
-        return (*super().tags(), f"stats:{self.who}")
+        return (*super().tags(), stats_tag(self.who))
 
 
 class Said(Personal):

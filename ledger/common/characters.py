@@ -185,7 +185,7 @@ class NewCharacter(CastOptions):
         for field in self.given_besides("no_stats", "npc"):
             raise Refusal(
                 say("Someone without stats takes no ", FieldName(field), "."),
-                advise("Leave it out, or add them with stats", retry(no_stats=False).labelled("With stats")),
+                "Leave it out, or add them with stats.",
                 field=field,
             )
         decision.resolver.check_new(self.name)

@@ -42,6 +42,8 @@ def fights(view: View[Faserip], entries: Sequence[Entry]) -> Iterator[Moment]:
 def _note(view: View[Faserip], fight: FightNotes, event: Event) -> None:
     if isinstance(event, FightJoined):
         fight.sides[event.who] = event.side == HEROES
+        if view.state.rules["initiative.idle_fought"]:
+            fight.actors.add(event.who)
     elif isinstance(event, FightLeft) and event.who not in fight.actors:
         fight.sides.pop(event.who, None)
     elif isinstance(event, AttackMade | FightEnded):

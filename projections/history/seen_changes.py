@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ledger.common.career import per_session, sums
+from ledger.common.cast import stats_tag
 from ledger.features import written_tag
 from ledger.log.history import History
 from ledger.log.read_models.finding import TAGS
@@ -28,11 +29,17 @@ class SeenChanges(NamedTuple):
     struck: list[Change]
 
 
+def sheet_began(view: View, who: str) -> int:
+    """The entry that wrote the first sheet, which comes later for someone who was added without stats."""
+    given = view.history.entries(tag=stats_tag(who)) if view.history.state.roster[who].late_stats else ()
+    return next((entry.number for entry in given), created_in(who))
+
+
 def lifetime_changes(view: View, who: str) -> SeenChanges:
     """The true figures, with each secret entry counted as players count it."""
     live, gone = _true_changes(view, who, LIFETIME)
     excesses = {number: sums(view.system, excess) for number, excess in recounts(view.known, who)}
-    created = created_in(who)
+    created = sheet_began(view, who)
     true = _true_opening(view, who, LIFETIME, live)
     seen = _moved(true, *excesses.pop(created, (0, 0, 0)))
     found = SeenChanges([(created, Difference(None, seen))], [])
@@ -63,7 +70,7 @@ def worded_changes(view: View, who: str, key: str) -> SeenChanges:
 
     Their state is made only where a secret rewords something or comes to light.
     """
-    known, created = view.known, created_in(who)
+    known, created = view.known, sheet_began(view, who)
     live, gone = _true_changes(view, who, key)
     writings = {number for number, _ in view.history.read(TAGS).rows(written_tag(who))}
     disclosures = set(KnownFeatures(known, who).disclosures([created, *writings]))

@@ -11,7 +11,7 @@ from ledger.log.read_models.model import ReadModel
 from ledger.log.read_models.sheets import SHEETS, Difference, Keys, changes, place, value_at
 from ledger.model.state import CHARACTER, State
 from ledger.names import created_in
-from projections.history.seen_changes import LIFETIME, Change, lifetime_changes, worded_changes
+from projections.history.seen_changes import LIFETIME, Change, lifetime_changes, sheet_began, worded_changes
 from projections.lens import lens_of, sheet_json
 from projections.view import View
 
@@ -50,7 +50,7 @@ def _from_model(
 ) -> Trace:
     sheets, live, gone = view.history.read(model, who), place(who, keys, True), place(who, keys, False)
     first = next((difference.before for _, difference in sheets.rows(live)), value)
-    created = created_in(who)
+    created = sheet_began(view, who)
     opening = [(created, Difference(None, first))] if first is not None and created <= upto else []
     standing = _latest(chain(sheets.rows(live, 0, upto, newest_first=True), opening), last)
     earlier = sheets.count(live, upto) + len(opening) - len(standing) if len(standing) == last else 0

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from ledger.audience import Audience
 from ledger.command import needing_stats, referring
 from ledger.common.amending.secrecy import EntryRevealed
-from ledger.common.cast import Said
+from ledger.common.cast import Said, stats_tag
 from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import SECRETS, Entry, events_in
@@ -208,9 +208,9 @@ class Knowledge:
 
     def knows_of_stats(self, who: str) -> bool:
         """Whether players were told that someone who began without stats has some, or have seen them used."""
-        if self.sees(who) or not self.has_secrets(f"stats:{who}"):
+        if self.sees(who) or not self.has_secrets(stats_tag(who)):
             return True
-        given = next(self.history.entries(tag=f"stats:{who}")).number
+        given = next(self.history.entries(tag=stats_tag(who))).number
         commands = self.history.system.commands
         return not self.conceals(given) or any(
             who in entry.ids_in(needing_stats(commands[entry.verb]))

@@ -69,6 +69,9 @@ def test_an_edit_gives_stats_as_adding_would_and_keeps_the_story(cast, game):
 def test_stats_that_have_been_used_cannot_be_struck(cast, game):
     given = cast(f"character edit Rosa {STATS[game]} --pc")["entry"]
     cast("award Rosa 5 cakes")
+    cast.plays(
+        f"why Rosa player => entries.0={given}\nwhy Rosa lifetime.earned --players => entries.0={given}"
+    )
     cast.refused(f"revert {given}", because="has no stats")
 
 

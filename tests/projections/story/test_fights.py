@@ -53,6 +53,8 @@ def test_a_recap_leaves_out_whoever_neither_acted_nor_was_acted_on(brawl):
         recap => fights.0.text="Ada fought Gaff for 1 turn. Nobody fell."
         dossier Bo => fights.#=0 last_seen=null
         dossier Cy => fights.#=0
+        rules set initiative.idle_fought=true
+        dossier Bo => fights.#=1
     """)
 
 
