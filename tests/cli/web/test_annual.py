@@ -75,6 +75,16 @@ def test_an_address_that_names_no_span_says_why(served, query):
         assert "Nothing to show" in answer.text
 
 
+def test_an_earlier_point_bounds_a_span_whatever_was_renamed_since(played, served):
+    played("character rename Bo Bolt")
+    for address in ("standings?", "standings?year=2025&", "stats?name=@3&", "stats?year=2025&", "annual?"):
+        answer = served.get("Players", f"{address}at=session:2")
+        assert answer.status_code == 200
+        assert "shovelled" not in answer.text
+    assert "Bo" in words(served.get("Players", "annual?year=2025&at=session:1").text)
+    assert "The Dam" not in served.get("Players", "annual?year=2025&at=session:1").text
+
+
 def test_what_users_wrote_stays_text(played, served):
     played.script('session start "<i>t"\nadventure start "<i>a"\nnote "<i>n"\naward Ada 9999 "<i>r"')
     for address in ("annuals", "annual", "annual?adventure=<i>a"):

@@ -84,7 +84,7 @@ def stats_page(pages: PageRenderer, asked: Stats) -> Page:
         charts.append(
             (holder, drawn and drawn._replace(first=points[0], last=points[-1]), parts.get(holder, ""))
         )
-    who = view.whole.find(asked.name) if asked.name else None
+    who = (view.whole if asked.is_span else view).find(asked.name) if asked.name else None
     page = pages.report(f"{view.name(who)}: dice" if who else "Dice", "stats", blocks, who)
     body = spans(pages, "stats", asked.choice(), name=who) + page.body
     return page._replace(body=body, rest=pages.render("reading/balances", unit=unit, charts=charts))

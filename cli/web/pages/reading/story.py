@@ -143,11 +143,11 @@ def _upkeep(view: View, who: str) -> Iterator[Button]:
 
 def standings_page(pages: PageRenderer, asked: Standings) -> Page:
     view = pages.view
-    data = asked.read(view).data
+    data, ids = asked.read(view).data, (view.whole if asked.is_span else view).state.ids
     body = pages.render(
         "reading/standings",
         standings=data,
-        ids={hero["name"]: view.whole.state.ids[key(hero["name"])] for hero in data["heroes"]},
+        ids={hero["name"]: ids[key(hero["name"])] for hero in data["heroes"]},
         level=level(data),
         spans=spans(pages, "standings", asked.choice()),
         rate=rate,
