@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli.discord.server import answers, labels, press, serving, text
+from tests.cli.discord.server import answers, labels, press, serving
 
 pytestmark = pytest.mark.anyio
 
@@ -15,7 +15,8 @@ async def test_the_holder_squeezes_and_the_held_can_only_escape(heroes):
             answers(await judge.slash(server.channel, "sheet", name=name)) for name in ("Bo", "Ada")
         ]
         assert "held by Bo" in " ".join(message.content for message in held)
-        assert "Agility" not in " ".join(labels(held))
-        assert "Bo squeezes" in text(await press(judge, holder, "Squeeze Ada"))
+        assert "Agility" not in " ".join(labels(*held))
+        await press(judge, holder, "Squeeze Ada")
+        assert "Bo squeezes" in heroes.text("log --last 1")
         await press(judge, held, "Escape")
     assert heroes(f"entry {heroes('status')['entries']}")["command"]["verb"] == "escape"

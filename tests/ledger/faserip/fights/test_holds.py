@@ -131,9 +131,8 @@ def test_players_see_a_public_hold_on_a_foe_and_no_secret_one(pier):
 
 
 def test_the_public_end_of_a_secret_hold_or_evasion_tells_players_nothing(pier):
-    pier.script(
-        f"initiative Thug\n{FULL} --secret\ndefend Thug1 evade --from Ada -d 99 --secret\nturn\ncondition Bo unconscious"
-    )
+    pier.script(f"initiative Thug\n{FULL} --secret\ndefend Thug1 evade --from Ada -d 99 --secret")
+    pier.script("turn\ncondition Bo unconscious")
     assert not re.search(
         "held|evasion|opening against", pier.text("log --players") + pier.text("fight --players")
     )
