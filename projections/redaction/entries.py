@@ -78,8 +78,13 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     if unheard:
         named = _involved(events)
         names = {who: name for who, name in names.items() if who in named or who in mentioned}
-    # That an unknown character was touched in passing, as by the clock, must not change how the command shows.
-    bystanders = unknown and {who for who in unknown if created_in(who) != number and who not in mentioned}
+    # That someone was touched unseen and in passing, as by the clock, must not change how the command shows.
+    passing = actual.keys() if entry.events_of(TimePassed) else unknown
+    unseen = {*passing, *_involved([entry.events[place] for place in unheard])} - mentioned.keys()
+    bystanders = {who for who in unseen if created_in(who) != number}
+    if bystanders - unknown:
+        bystanders -= _involved(events) - unknown
+        names = {who: name for who, name in names.items() if not (who in bystanders and known.hides(who))}
     # The command that takes a secret off a sheet names it.
     drops_a_secret = any(_drops(entry.events[place], mentioned) for place in unheard)
     if causeless or drops_a_secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):

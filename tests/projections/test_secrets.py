@@ -94,6 +94,10 @@ PLOTS = {
         ?dismiss --all
         character add Mook {STATS} --npc
         initiative -d 5,5
+        ?attack xyzzy-ninja1 Mook --as grappling -d 100 --secret
+        ?defend Boss evade --from Bo -d 99 --secret
+        ?effect add Boss all --name xyzzy-rot --health -1 --every "7 seconds" --lasts "3 turns" --secret
+        wait 3 turns
         character edit Boss --attack {{word}},resisted_by=P,kind={{word}},damage={{low}} --note x
         attack Boss Ada,Bo
         resist Bo -d 99

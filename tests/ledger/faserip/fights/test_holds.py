@@ -136,6 +136,7 @@ def test_the_public_end_of_a_secret_hold_or_evasion_tells_players_nothing(pier):
     assert not re.search(
         "held|evasion|opening against", pier.text("log --players") + pier.text("fight --players")
     )
+    assert pier("log --players --last 1")["entries"][0]["command"]["condition"] == "unconscious"
 
 
 def test_an_evaded_attacker_rolls_and_misses_and_others_do_not(pier):
