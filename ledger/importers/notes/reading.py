@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ledger.grammar import LONGEST_NAME, LONGEST_TEXT
 from ledger.importers.files import dates
+from ledger.importers.files.cells import plain
 
 LONGEST_HEADING = 200
 # The characters, and the lines, at the start of a file by which it is told from others.
 RECOGNISED_BY, OPENING = 200_000, 4
 _AMOUNT = re.compile(
-    r"(?:^|[\s(])[-+\u2212]\d|(?:^|[,;|])\s*\d+(?:\s*[,;|]|$)|^\d+\s+(?:karma|[-:])|\s\d+$", re.IGNORECASE
+    r"(?:^|[\s(])[-+\u2212]\d|(?:^|[,;|])\s*\d+(?:\s*[,;|]|$)|^\d+\s+(?:karma|[-:])|[:=]\s*\d+$", re.IGNORECASE
 )
 _COUNTING = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -73,7 +74,7 @@ def _lines(text: str) -> list[_Line]:
     """Without their markup. A line that only parts others has no text."""
     lines: list[_Line] = []
     for number, written in enumerate(text.split("\n"), 1):
-        line = written.strip().lstrip("> ")
+        line = plain(written).lstrip("> ")
         if _RULE.fullmatch(line):
             underlines = lines and lines[-1].text and (len(lines) == 1 or not lines[-2].text)
             if underlines and set(line) in ({"="}, {"-"}) and not lines[-1].is_item:
@@ -141,10 +142,12 @@ def are_notes(text: str) -> bool:
     headings = _headings(lines)
     if not (len(headings) > 1 or any(chapter.number is not None for chapter in headings.values())):
         return False
-    said = (
-        headings[line.number].title if line.number in headings else _date_in(line.text)[1] for line in lines
-    )
-    amounts = [bool(_AMOUNT.search(words)) for words in said if words]
+    amounts = []
+    for line in lines:
+        chapter = headings.get(line.number)
+        if words := chapter.title if chapter else _date_in(line.text)[1]:
+            # A log may have a line for each session, which ends in its amount.
+            amounts.append(bool(_AMOUNT.search(words) or (chapter and not line.level and words.split()[-1].isdecimal())))
     return 2 * sum(amounts) < max(len(amounts), 1)
 
 
