@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ledger.common.amending.shares import CORRECTION
@@ -33,13 +34,17 @@ class Pair(NamedTuple):
 
 
 def paired(
-    rows: Sequence[LogLine], postings: Sequence[Posting], down_to: Trust, new: Container[int] = ()
+    rows: Sequence[LogLine],
+    postings: Sequence[Posting],
+    down_to: Trust,
+    given: Mapping[int, Pair] = MappingProxyType({}),
+    new: Container[int] = (),
 ) -> dict[int, Pair]:
-    """The posting for each row that has one, by the row's index.
+    """The posting for each row that has one, by the row's index, beginning with those that are `given`.
 
     The rows that are known to be `new` are left out of any doubt, which then falls on the next likeliest.
     """
-    pairing = _Pairing(rows, postings)
+    pairing = _Pairing(rows, postings, given)
     for trust, steps in _STEPS.items():
         for step in steps if trust <= down_to else ():
             pairing.take(step, trust, () if trust == Trust.SURE else new)
@@ -93,7 +98,11 @@ class _Candidate(NamedTuple):
     def lately_played(self) -> bool:
         """It was played here, and the row may have been written down from it."""
         close = abs(self.days_apart or 0) <= DAYS_ASTRAY or bool(self.pairing.logs)
-        return not (self.posting.log or self.posting.struck_by) and bool(self.posting.earned) and close
+        return not self.posting.log and bool(self.posting.earned) and close
+
+    @property
+    def of_one_evening(self) -> bool:
+        return self.posting.dated and self.days_apart is not None and self.timely and self.lately_played
 
 
 class _Step(NamedTuple):
@@ -135,10 +144,7 @@ _STEPS = {
         _Step("sign", lambda it: it.expected and it.timely),
         # An evening that was played here has a row too many and an entry too many.
         _Step("sign session", lambda it: it.timely and it.lately_played),
-        _Step(
-            "sign",
-            lambda it: it.posting.dated and it.days_apart is not None and it.timely and it.lately_played,
-        ),
+        _Step("sign", lambda it: it.of_one_evening),
     ),
     # Players word their reasons freely, so the amount alone may do.
     Trust.SLIGHT: tuple(
@@ -148,14 +154,18 @@ _STEPS = {
 
 
 class _Pairing:
-    def __init__(self, rows: Sequence[LogLine], postings: Sequence[Posting]) -> None:
+    def __init__(
+        self, rows: Sequence[LogLine], postings: Sequence[Posting], given: Mapping[int, Pair]
+    ) -> None:
         self.rows = rows
         self.postings = postings
-        self.pairs: dict[int, Pair] = {}
+        self.pairs = dict(given)
         # The logs imported earlier that this one has a row of.
         self.logs: set[str] = set()
+        taken = {pair.posting for pair in given.values()}
+        left = (posting for posting in postings if posting not in taken)
         # Those that a log need not show, such as luck, are matched last.
-        self._left = sorted(postings, key=lambda it: (bool(it.struck_by), not it.earned, not it.log))
+        self._left = sorted(left, key=lambda it: (bool(it.struck_by), not it.earned, not it.log))
 
     @cached_property
     def reasons(self) -> tuple[Counter[str], Counter[str]]:

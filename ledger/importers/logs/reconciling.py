@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from ledger.common.amending.shares import shares_in
 from ledger.common.career import unit_of
@@ -15,7 +16,7 @@ from ledger.importers.doubts import Doubt, short_id
 from ledger.importers.files import dates
 from ledger.importers.files.cells import number_in, quoted
 from ledger.importers.intake import Intake
-from ledger.importers.logs.books import Posting, Telling, postings_in
+from ledger.importers.logs.books import OPENING_CAUSES, Posting, Telling, postings_in
 from ledger.importers.logs.lines import KINDS, LogLine
 from ledger.importers.logs.pairing import Pair, Trust, logs_of, paired
 from ledger.importers.origins import digest
@@ -30,7 +31,7 @@ NEW, HERE, CORRECT = "new", "here", "correct"
 # It follows a row's id in an answer that changes what the row says.
 EDITABLE = ("date", "session", "kind")
 NONE = "none"
-OTHERS_NAMED = 4
+OTHERS_OFFERED = 4
 
 
 @dataclass
@@ -110,8 +111,7 @@ class Reconciliation:
         self.name = intake.state.name_of(who)
         self.postings = books_of(intake, who)
         self.verdicts = rows
-        new = {index for index, row in enumerate(rows) if intake.options.answers.get(row.id) == NEW}
-        pairs = paired([verdict.line for verdict in self.verdicts], self.postings, Trust.DOUBTFUL, new)
+        pairs = self._pairs()
         self._paired = {pair.posting for pair in pairs.values()}
         # The logs imported earlier of which this is another version.
         self.logs = logs_of(posting for posting, trust in pairs.values() if trust == Trust.SURE)
@@ -129,26 +129,42 @@ class Reconciliation:
     def having(self, *states: LineState) -> list[Verdict]:
         return [verdict for verdict in self.verdicts if verdict.state in states]
 
+    def _pairs(self) -> dict[int, Pair]:
+        """A row that is answered with an entry's number is that entry, whatever they have in common."""
+        answers = [self.intake.options.answers.get(row.id, "") for row in self.verdicts]
+        named: dict[int, Pair] = {}
+        if any(map(str.isdecimal, answers)):
+            free = {str(it.entry): it for it in reversed(self.postings) if it.amount}
+            known = {mark for posting in self.postings if not posting.struck_by for mark in posting.marks}
+            for index, answer in enumerate(answers):
+                if answer in free and self.verdicts[index].line.mark not in known:
+                    named[index] = Pair(free.pop(answer), Trust.DOUBTFUL)
+        new = {index for index, answer in enumerate(answers) if answer == NEW}
+        return paired([row.line for row in self.verdicts], self.postings, Trust.DOUBTFUL, named, new)
+
+    def _differs(self, line: LogLine, posting: Posting) -> bool:
+        """A log that lists the correction as a row of its own has the amount as it first was."""
+        agrees = line.mark in posting.marks or line.amount in (*posting.right, *posting.overruled)
+        return not agrees and self._paired.isdisjoint(posting.corrections)
+
     def _judge(self, verdict: Verdict, pair: Pair | None) -> None:
         line, doubt = verdict.line, None
-        if not pair:
-            choices = {NEW: "Add it", HERE: "It is here already"}
-        else:
+        choices = {NEW: "Add it", HERE: "It is here already"}
+        if pair:
             posting = verdict.posting = pair.posting
-            # A log that lists the correction as a row of its own has the amount as it first was.
-            differs = not (
-                line.mark in posting.marks
-                or line.amount in posting.right
-                or line.amount in posting.overruled
-                or self._paired.intersection(posting.corrections)
-            )
+            differs = self._differs(line, posting)
             verdict.state = "struck" if posting.struck_by else "changed" if differs else "here"
             # Nothing is left to choose about a row that came in before, so repeating an answer is harmless.
             is_settled = line.mark in posting.marks and not posting.struck_by
-            choices = {} if is_settled else self._choices(line, posting, differs)
+            choices = {} if is_settled else self._choices(line, posting)
+            if self.intake.answer_to(verdict.id, [number := str(posting.entry)]) and choices:
+                choices[number] = f"It is #{number}"
             if pair.trust != Trust.SURE or (differs and not posting.stands_as_imported):
+                choices |= self._alternatives(line, posting)
                 doubt = Doubt(verdict.id, line.where, self._question(line, posting), choices)
         answer = self.intake.ask(doubt) if doubt else self.intake.answer_to(verdict.id, choices)
+        if answer.isdecimal():
+            answer = CORRECT if CORRECT in choices else HERE
         if answer == NEW:
             verdict.state = "new"
         elif answer:
@@ -161,10 +177,10 @@ class Reconciliation:
             verdict.state = "doubt"
         self._report(verdict, choices)
 
-    def _choices(self, line: LogLine, posting: Posting, differs: bool) -> dict[str, str]:
+    def _choices(self, line: LogLine, posting: Posting) -> dict[str, str]:
         if posting.struck_by:
             return {HERE: "Leave it out", NEW: "Add it"}
-        if not differs:
+        if not self._differs(line, posting):
             return {HERE: "It is here already", NEW: "Add it as well"}
         choices = {HERE: f"Keep {posting.amount:+,}", NEW: "Add it as well"}
         if posting.log or (line.amount * posting.amount >= 0 and self._can_be_corrected(posting)):
@@ -180,20 +196,29 @@ class Reconciliation:
         row = described(line.amount, Telling(line.reason, line.day, line.session))
         struck = say(", which ", EntryLink(posting.struck_by), " struck") if posting.struck_by else ""
         here = described(posting.amount or posting.due, posting.told)
-        others = (
-            say(", or as ", EntryLink(other.entry), f" for {quoted(other.told.reason)}")
-            for other in self._spare.get((posting.amount, posting.told.day), ())[:OTHERS_NAMED]
-        )
-        asked = f"Is {self.name}'s {row} the same as "
-        return say(asked, EntryLink(posting.entry), f", {here}", struck, *others, "?")
+        return say(f"Is {self.name}'s {row} the same as ", EntryLink(posting.entry), f", {here}", struck, "?")
+
+    def _alternatives(self, line: LogLine, posting: Posting) -> dict[str, str]:
+        """The other entries of its evening that no row has, as answers."""
+        spare = (it for it in self._spare.get(posting.told.day, ()) if it.amount * line.amount > 0)
+        choices = {}
+        for other in islice(spare, OTHERS_OFFERED):
+            mended = f", corrected to {line.amount:+,}" * (CORRECT in self._choices(line, other))
+            what = f"{other.amount:+,} for {quoted(other.told.reason)}"
+            choices[str(other.entry)] = (
+                f"It is #{other.entry}, {what}{mended}{', struck' * bool(other.struck_by)}"
+            )
+        return choices
 
     @cached_property
-    def _spare(self) -> dict[tuple[int, str], list[Posting]]:
-        """The postings that no row has, by amount and day. A row in doubt may as well be one of them."""
+    def _spare(self) -> dict[str, list[Posting]]:
         spare = defaultdict(list)
         for posting in self.postings:
-            if posting not in self._paired and posting.earned and not posting.struck_by:
-                spare[posting.amount, posting.told.day].append(posting)
+            if (
+                not (posting in self._paired or posting.log or posting.cause in OPENING_CAUSES)
+                and posting.earned
+            ):
+                spare[posting.told.day].append(posting)
         return spare
 
     def _report(self, verdict: Verdict, choices: dict[str, str]) -> None:

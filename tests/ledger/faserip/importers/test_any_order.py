@@ -41,7 +41,7 @@ class Group:
         self.deeds = [Deed(0, "Won the lottery", STAKE, "Won the lottery")]
         self.log = self.deeds[:]
         self.columns = self.random.choice([["Date"], ["Session"], ["Date", "Session"]])
-        self.week, self.imports = 20, 0
+        self.week = 60
         self.opens = bool(self.starting) and self.random.random() < 0.5
         for _ in range(self.random.randrange(6)):
             self.remember_a_deed()
@@ -64,7 +64,7 @@ class Group:
         return self.deeds[-1]
 
     def remember_a_deed(self):
-        if deed := self.happen(self.random.randint(1, self.week), DEEDS + COSTS):
+        if deed := self.happen(self.week - self.random.randrange(15), DEEDS + COSTS):
             self.log.append(deed)
 
     def play(self):
@@ -131,6 +131,8 @@ class Group:
         deed = self.deed_in(lines[doubt.id])
         if deed.booked is None and not deed.struck:
             return "new"
+        if deed.played and deed.entry != lines[doubt.id].entry:
+            return str(deed.entry)
         return "correct" if "correct" in doubt.choices and deed.booked != deed.amount else "here"
 
     def imported(self, answers, dry_run=False):

@@ -161,13 +161,19 @@ def test_a_log_changes_what_was_played_only_if_the_judge_says_so(heroes, bring, 
     assert earned(heroes) == left
 
 
-def test_a_doubt_passes_to_the_next_row_and_names_every_entry_that_it_may_be(heroes, bring, asked, saved):
+def test_a_doubt_passes_to_the_next_row_and_offers_the_other_entries_of_its_evening(
+    heroes, bring, asked, saved
+):
     heroes.script("session start --number 50 --date 2026-02-07\naward Ada 20 dam")
     log = LOG.replace("02-14", "02-07").replace("50", "20")
     first = re.search(r"--answer (\w+=)", asked(log))[1]
     heroes.refused(f"import {saved(log)} --character Ada --answer {first}new", because="Stopped the heist")
-    heroes("award Ada 20 bus")
-    assert 'or as #6 for "bus"' in asked(log.rpartition("2026-02-07")[0])
+    heroes("award Ada 15 bus")
+    log = log.rpartition("2026-02-07")[0]
+    assert '6 (It is #6, +15 for "bus", corrected to +20)' in asked(log)
+    for _ in range(2):
+        bring(log, f"--answer {first}6")
+        assert earned(heroes) == 40
 
 
 def test_an_answer_travels_in_a_journal_and_a_merge(heroes, bring, saved, tmp_path):
