@@ -170,6 +170,8 @@ class Machine(RuleBasedStateMachine):
         if given := self.words.get(f"{verb}.{param.name}") or self.words.get(param.name) or param.choices:
             return given
         names = list(history.resolver.names("character" if param.refers == "who" else param.refers or "none"))
+        if names and param.refers in ("who", "character"):
+            names += history.resolver.names("person")
         if param.refers == "who":
             names += ["party", ",".join(names[:2])]
         if param.name == "entry":
@@ -183,6 +185,7 @@ class Machine(RuleBasedStateMachine):
             self.answer(line)
             self.shell.close()
             self.typed.append(line)
+        self.attempt("character add Rosa --no-stats --about aunt")
         self.held.enter_context(self.shell.campaign.store.connected())
 
     @rule(seed=SEEDS)
