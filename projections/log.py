@@ -1,6 +1,5 @@
 """The story so far: the log, one entry in full, and the replay."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, TypedDict, Unpack
@@ -8,7 +7,6 @@ from typing import Any, TypedDict, Unpack
 from ledger.common.amending.strikes import EntriesRestored, EntriesStruck, amendments_in
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.log.cuts import Cut
 from ledger.log.entries import interleaved
 from ledger.model.accounts import Transfer
 from ledger.names import key, nearest
@@ -72,8 +70,10 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
 
     if unknown := filters.keys() - LogFilters.__annotations__.keys():
         raise TypeError(f"There is no filter {min(unknown)!r}.")
-    if view.cut and view.cut.is_retimed:
-        return _by_then(view, view.cut, filters)
+    cut = view.cut if view.whole is not view else None
+    if cut:
+        # Those that had happened, whenever they were recorded.
+        view, filters["upto"] = view.whole, min(filters.get("upto") or cut.last, cut.last)
     session, last, struck = filters.get("session"), filters.get("last"), filters.get("struck", False)
     tags = [] if session is None else [f"session:{session}"]
     if session is not None and not any(view.history.entries(tag=tags[0], struck=struck)):
@@ -106,20 +106,13 @@ def selection(view: View, **filters: Unpack[LogFilters]) -> Iterable[Entry]:
             for entry in found
             if (not character or entry.number in mentioned or _concerns(view, entry, tags[-1], struck))
             and (kinds is None or not kinds.isdisjoint(_labels(entry)))
+            and (not cut or cut.counts(entry.number))
             and search.finds(entry)
         )
 
     if last:
         return list(islice(matching(newest_first=True), last))[::-1]
     return Lazy(matching, newest_first=False)
-
-
-def _by_then(view: View, cut: Cut, filters: LogFilters) -> Iterable[Entry]:
-    """Those that had happened, whenever they were recorded."""
-    upto = min(filters.get("upto") or cut.today.number, max([cut.number, *cut.late]))
-    recorded = selection(view.whole, **(filters | {"upto": upto, "last": None}))
-    entries = Lazy(lambda: (entry for entry in recorded if cut.counts(entry.number)))
-    return list(deque(entries, last)) if (last := filters.get("last")) else entries
 
 
 def _concerns(view: View, entry: Entry, tag: str, struck: bool) -> bool:

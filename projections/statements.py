@@ -152,7 +152,7 @@ def balances(view: View, who: str, unit: str) -> dict[str, int]:
 def movements(view: View, who: str, unit: str) -> Iterator[Movement]:
     """Newest first, working back from today's balances, so that the latest cost no more in a long campaign."""
     running = balances(view, who, unit)
-    for entry in view.entries(tag=f"books:{who}", newest_first=True):
+    for entry in view.counted(f"books:{who}", newest_first=True):
         yield from _with_balances(_postings(entry, who, unit), running)
 
 

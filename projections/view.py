@@ -294,6 +294,13 @@ class View(Generic[S]):
             return map(self.shown, entries)
         return (entry for entry in map(self.shown, entries) if not tag or tag in entry.tags())
 
+    def counted(self, tag: str | None = None, newest_first: bool = False) -> Iterator[Entry]:
+        """The entries whose points are on its sheets, in the order of the log."""
+        if not (self.cut and self.cut.is_retimed):
+            return self.entries(tag=tag, newest_first=newest_first)
+        cut, recorded = self.cut, self.whole.entries(0, self.cut.last, tag=tag, newest_first=newest_first)
+        return (entry for entry in recorded if cut.counts(entry.number))
+
     def replay(
         self, after: int = 0, upto: int | None = None, struck: bool = False
     ) -> Iterator[ReplayStep[S]]:

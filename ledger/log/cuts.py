@@ -55,7 +55,7 @@ class Cut:
         set_up = self.timeline.stretches[0].upto
         if self.recorded >= set_up or any(not held.past for held in self.sessions):
             return max(self.recorded, set_up)
-        holders = {who for row in self._displaced.values() for who in row.points.holders()}
+        holders = {who for row in self._displaced.values() if row.logged for who in row.points.holders()}
         openings = (number for number, row in self._displaced.items() if row.opens)
         return max(self.recorded, 1, *map(created_in, holders), *openings)
 
@@ -118,6 +118,11 @@ class Cut:
     def is_retimed(self) -> bool:
         """Whether it is other than what was recorded by `number`."""
         return bool(self.late or self.early)
+
+    @property
+    def last(self) -> int:
+        """The last entry whose points are among its own."""
+        return max([self.number, *self.late])
 
     def counts(self, number: int) -> bool:
         """Whether an entry's points are among its own. A struck one's would be."""

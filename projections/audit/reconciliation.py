@@ -7,6 +7,7 @@ from typing import TypedDict
 from ledger.common.amending.corrections import counted_transfers
 from ledger.entry import Entry
 from ledger.model.accounts import GIFT, GONE_IN_SECRET, LAPSED, account_name, owner
+from ledger.names import created_in
 from projections.view import View
 
 COLUMNS = ("opening", "gains", "losses", "spending", "lapsed", "given", "unexplained")
@@ -198,7 +199,11 @@ class Reconciliation:
             (taker, target, amount, OPENING if cause == "opening" else GAINS),
         )
         for who, account, change, column in sides:
-            if not who or self.who not in (None, who):
+            if (
+                not who
+                or self.who not in (None, who)
+                or (self.view.cut and created_in(who) > self.view.number)
+            ):
                 continue
             self._net[account] += change
             if giver != taker:

@@ -80,7 +80,14 @@ def audit(view: View, name: str | None = None) -> Report[AuditJson]:
 def audited(view: View, name: str | None) -> tuple[AuditJson, list[Finding]]:
     """The audit's data, and its findings with their advice."""
     who = view.find(name) if name is not None else None
-    books, redecider, findings = _examined_with_help(view, who) or _examined(view, who, view.number)
+    recorded = view if view.whole is view else view.whole.as_recorded(view.number)
+    books, redecider, findings = _examined_with_help(recorded, who) or _examined(recorded, who, view.number)
+    if recorded is not view:
+        # Commands are decided again as they were recorded, and the books go by when things happened.
+        books = Reconciliation(view, who)
+        for entry in view.counted():
+            books.take(entry)
+        books.settle()
     faults = [*redecider.faults, *books.faults()]
     found = [*map(awards.with_advice, findings.in_order())]
     data: AuditJson = {

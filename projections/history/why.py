@@ -7,14 +7,14 @@ from typing import Any, TypedDict
 
 from ledger.entry import Entry
 from ledger.errors import Refusal
-from ledger.log.read_models.sheets import Keys, value_at
+from ledger.log.read_models.sheets import Difference, Keys, value_at
 from ledger.model.sheets import look_up
 from ledger.names import counted, key, listed
 from ledger.spans import EntryLink, joined, say
 from ledger.telling import plain_sentences
 from projections.document import Block, Cell, Heading, Lazy, Line, Report, Table
 from projections.history.seen_changes import Change
-from projections.history.tracing import trace
+from projections.history.tracing import Trace, trace
 from projections.history.values import in_words
 from projections.lens import lens_of, sheet_json
 from projections.revisions import RevisedJson, marked, revised
@@ -63,18 +63,42 @@ def why(
     except Refusal:
         keys = locate(sheet, path)
     value = value_at(sheet, keys)
-    standing, struck, earlier = trace(view, who, keys, value, view.number if upto is None else upto, last)
+    found = _as_it_happened(view, who, keys, value, upto, last)
+    standing, struck, earlier = found or trace(
+        view, who, keys, value, view.number if upto is None else upto, last
+    )
+    told = view.whole if found else view
     data: WhyJson = {
         "name": view.name(who),
         "path": ".".join(keys),
         "value": value,
         "rules": list(lens_of(view).workings(view, who, keys)),
         "entries": [number for number, _ in standing],
-        "steps": _steps(view, who, standing),
-        "struck": _steps(view, who, struck),
+        "steps": _steps(told, who, standing),
+        "struck": _steps(told, who, struck),
         "earlier": earlier,
     }
     return Report(data, Lazy(_page, data))
+
+
+def _as_it_happened(
+    view: View, who: str, keys: Keys, value: Any, upto: int | None, last: int | None
+) -> Trace | None:
+    """If the value is points that were recorded out of order, the changes that add up to it."""
+    if not (view.cut and view.cut.is_retimed and type(value) is int):
+        return None
+    whole, steps, total = view.whole, [], 0
+    today = value_at(sheet_json(whole, who), keys) if whole.sees(who) else None
+    for number, (before, after) in (
+        trace(whole, who, keys, today, view.cut.last, None).standing if today is not None else ()
+    ):
+        if view.cut.counts(number):
+            change = (after or 0) - (before or 0)
+            steps.append((number, Difference(None if before is None else total, total + change)))
+            total += change
+    steps = [step for step in steps if upto is None or step[0] <= upto]
+    shown = steps[-last:] if last else steps
+    return Trace(shown, [], len(steps) - len(shown)) if total == value else None
 
 
 def locate(sheet: Mapping[str, Any], path: str) -> Keys:

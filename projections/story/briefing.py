@@ -99,7 +99,7 @@ def _page(view: View, data: BriefingJson, at_large: list[str], unsettled: list[A
     if last := data["last_session"]:
         title = f', "{last["title"]}"' if last["title"] else ""
         yield Heading(f"Previously: session {last['session']}{title}, {last['date']}".removesuffix(", "))
-        yield from with_audiences(view, story_lines(last) or [Line("Nothing was written down.", "dim")])
+        yield from with_audiences(view.whole, story_lines(last) or [Line("Nothing was written down.", "dim")])
     else:
         yield Heading("No session has been played yet")
     yield Line(f"Game time is now {data['game_time']}.", "dim")

@@ -48,6 +48,9 @@ def test_a_late_award_counts_in_its_session(late):
         log --as-of session:1 --last 1 => entries.0.entry=9
         diff session:1 session:2 => changes.0.before=15 changes.0.after=215
         recap --as-of session:1 => session=1 totals.0.gained=15
+        why Kit karma.earned --as-of session:1 => value=15 steps.-1.entry=9 steps.-1.after=15
+        stats --as-of session:1 => sources.award=15
+        audit --as-of session:1 => balanced=true totals.Karma.closing=33
     """)
     assert steps(late, "--session 1") == [(0, 10), (10, 15)]
     assert steps(late, "--session 2") == [(15, 215)]
@@ -89,7 +92,20 @@ def test_a_session_that_was_entered_late_stands_in_its_place(kit):
     assert steps(kit, "--from session:1") == [(0, 1), (1, 21), (21, 321)]
 
 
-@pytest.mark.parametrize("line", ["standings", "show Kit", "statement Kit", "log", "recap", "briefing"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "standings",
+        "show Kit",
+        "statement Kit",
+        "log",
+        "recap",
+        "briefing",
+        "stats",
+        "audit",
+        "why Kit lifetime.spent",
+    ],
+)
 def test_players_cannot_tell_late_secret_spending_from_a_loss(tmp_path, line):
     answers = []
     for name, secret in (("spent", "zebra"), ("lost", "okapi --lost")):
@@ -156,6 +172,7 @@ def test_every_point_has_what_had_happened_by_then(kit, seed):
                 show Kit --as-of {point} => karma.earned={after} lifetime.sessions={number}
                 standings --as-of {point} --players => heroes.0.earned={after}
                 statement Kit --as-of {point} => accounts.earned={after}
+                audit --as-of {point} => balanced=true
             """)
         moves = steps(kit, f"--session {number}")
         assert (moves[0][0], moves[-1][1]) == (before, after) if moves else before == after

@@ -47,7 +47,7 @@ class Stats(Query, LookingBack):
     name: OptionalAnyNameArg = None
 
     def read(self, view: View) -> "Report[StatsJson]":
-        if self.is_span:
+        if self.is_span or view.whole is not view:
             from projections.annual.stats import stats_in
 
             return stats_in(view, self.choice(), self.name)

@@ -110,4 +110,6 @@ def _value(value: object, before: object = None) -> str:
 
 
 def _chart(view: View, who: str, unit: str, last: int | None) -> Chart | None:
-    return chart(list(islice(movements(view, who, unit), last))[::-1], view.number)
+    return chart(
+        list(islice(movements(view, who, unit), last))[::-1], view.cut.last if view.cut else view.number
+    )

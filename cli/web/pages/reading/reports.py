@@ -73,7 +73,7 @@ def stats_page(pages: PageRenderer, asked: Stats) -> Page:
     blocks = [block for block in report.blocks if not isinstance(block, Verbatim)][: -len(series) or None]
     parts = _parts_by_name(chosen(view, asked.choice()).period.after if asked.is_span else view, unit)
     # A span's entries come in the order of events, which need not be that of their numbers.
-    places = range(len(points)) if asked.is_span else points
+    places = range(len(points)) if "span" in report.data else points
     charts = []
     for holder, totals in series.items():
         lines = [
