@@ -79,7 +79,8 @@ class SheetForms:
         warnings = [found.text for file in own for found in file.warnings if found.where == sheet.where]
         # Nothing is stored from here unless all that would be is in view, and could be stored.
         others_bad = sum(len(file.bad) for file in files) > len(bad) and "skip_bad" not in answers
-        stores = len(forms) == 1 and not others_bad and (bool(files) or len(self.upload.files) == 1)
+        is_open = report.as_json()["in_doubt"] if report else len(self.upload.files) > 1
+        stores = len(forms) == 1 and not (others_bad or is_open)
         step = self._step()
         as_read = posted_for(self.buttons.view, step, sheet.values)
         posted = posted or self.changed.get(sheet.key, {}).get("posted") or as_read

@@ -8,8 +8,10 @@ import pytest
 
 from tests.cli.web.serving import serving
 from tests.cli.web.test_judges_pages import Judge
+from tests.ledger.faserip.importers.test_own_sheets import HEROES
 from tests.ledger.faserip.importers.test_sheets import HEADER, STATS, names, numbers, powers
 from tests.ledger.importers.files import SAMPLES
+from tests.table import Table
 
 VOLT = """Volt
 F Ex  A Rm  S 12  E Ex  R Ty  I Gd  P In
@@ -163,3 +165,35 @@ def test_a_roster_is_stored_whole_with_the_changes_to_each_hero(judge, table):
     assert imported(table, ROSTER, "--update")["entry"] is None
     table("undo")
     assert names(table) == []
+
+
+@pytest.mark.parametrize("hero", ["whole", "unusual"])
+def test_every_part_of_a_sheet_survives_the_form(judge, table, hero):
+    for line in HEROES[hero]:
+        table(line)
+    expected = table("show Ada")
+    table("character rename Ada Old")
+    judge.upload(json.dumps(expected))
+    judge.send({"player": "Jo"})
+    assert table("show Ada") == expected | {"player": "Jo"}
+
+
+def test_what_was_changed_is_still_known_after_a_merge_or_a_journal(judge, table, tmp_path):
+    merged, replayed = Table(tmp_path / "merged.karma"), Table(tmp_path / "replayed.karma")
+    table(f"backup '{merged.path}'")
+    judge.upload(VOLT)
+    judge.send({"stats.0.0": "Amazing"})
+    merged("note 'played elsewhere'")
+    merged(f"merge '{table.path}'")
+    replayed.text("run -", table.text("export --format journal"))
+    for copy in (merged, replayed):
+        assert imported(copy, VOLT, "--update")["entry"] is None and numbers(copy, "Volt")[0] == 50
+
+
+def test_karma_that_is_typed_beside_an_actors_history_is_asked_about(judge, table):
+    judge.upload((SAMPLES / "msh-u2.json").read_text())
+    shown = judge.send({"earned": "500"})
+    assert "Are they the same Karma?" in shown and "Store it" not in shown and names(table) == []
+    judge.press(re.search(r'">(The log comes on top, leaving [\d,]+)<', shown)[1])
+    assert judge.inputs()["f.earned"] == "500" and "Stored:" in judge.send()
+    assert table.show(names(table)[0], "karma.earned") > 500
