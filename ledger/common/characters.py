@@ -222,7 +222,7 @@ class CharacterEdit(CastOptions):
     section = "Characters"
     # The game's `character add`, which writes the first sheet of someone who had none.
     adding: ClassVar[type[NewCharacter]]
-    exclusive = (("npc", "pc"),)
+    exclusive: ClassVar[tuple[tuple[str, ...], ...]] = (("npc", "pc"),)
     remarks_wording: ClassVar = {"note": WHY}
 
     name: Annotated[str, arg("NAME", refers=CHARACTER, people=True), Wording("Who")]

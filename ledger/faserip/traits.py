@@ -9,7 +9,7 @@ from ledger.command import Past
 from ledger.common.several import ForSeveral, each_of
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.characters.identity import audience_for, means_civilian
+from ledger.faserip.identity import audience_for, means_civilian
 from ledger.faserip.prices import price_of_attempt, quoted
 from ledger.faserip.ranks import HIGHEST, Ladder, is_rank
 from ledger.faserip.state import (

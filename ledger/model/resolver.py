@@ -57,8 +57,8 @@ class NameResolver:
     def find(self, text: str, sort: str = ANY) -> str:
         """The id for a name or its unique beginning, or a refusal. Those in play come first."""
         if not self.people:
-            self.state.check_has_stats(who := self.with_people().find(text, sort))
-            return who
+            self.state.check_has_stats(found := self.with_people().find(text, sort))
+            return found
         if who := self.exactly(text, sort):
             return who
         if other := self.exactly(text):

@@ -166,7 +166,7 @@ FEATURES = {
         effect add Ada Agility --cs -1 --name {word} --lasts "2 turns" --secret
         effect add Ada Reason --to Gd --name {word}-fog --secret
         character add Cy {stats} --power {word}=Gd --real-name {word} --secret
-        character add Di {stats} --real-name {word} --secret-identity --civilian-popularity {face}
+        character add Di {stats} --real-name {word} --civilian-popularity {face}
         roll Di civilian-popularity -d {fair}
         roll Ada A -d 50
         roll Ada R -d 50

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from ledger.advice import advise, retry, suggest
 from ledger.common.cast import CastOptions
 from ledger.errors import Refusal
-from ledger.faserip.characters.identity import IdentitySet
+from ledger.faserip.identity import IdentitySet
 from ledger.faserip.characters.items import SHAPES, check_item
 from ledger.faserip.characters.sheet import HealthStated, LostRanksStated, features_of
 from ledger.faserip.health.dying import wake

@@ -12,7 +12,7 @@ from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.characters.identity import audience_for
+from ledger.faserip.identity import audience_for
 from ledger.faserip.conditions import check_conscious
 from ledger.faserip.forms import can_kill, find_form
 from ledger.faserip.payments import PoolOpt, check_member, spend

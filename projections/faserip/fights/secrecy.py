@@ -15,7 +15,7 @@ from ledger.log.entries import interleaved
 from ledger.names import creation_order
 from projections.redaction.knowledge import Knowledge
 
-CONDITIONS = {
+CONDITIONS: dict[type[wounds.Wound], str] = {
     wounds.KnockedOut: UNCONSCIOUS,
     wounds.Woke: WELL,
     wounds.DyingBegan: DYING,
