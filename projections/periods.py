@@ -10,6 +10,7 @@ from ledger.log.cuts import Cut, beginning_of, count, end_of
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.log.read_models.sessions import Sitting
+from ledger.log.timeline import Timeline
 from ledger.log.working_state import copy_of
 from ledger.model.accounts import owner
 from ledger.model.points import DATE, is_timed
@@ -154,13 +155,21 @@ def runs(numbers: list[int]) -> list[range]:
 
 
 def period(
-    view: View, start: int | str | None = None, end: int | str | None = None, session: int | None = None
+    view: View,
+    start: int | str | None = None,
+    end: int | str | None = None,
+    session: int | None = None,
+    hindsight: bool = True,
 ) -> Period:
     """From the beginning of `start` to the end of `end`, as far as that is within the view and any `session`.
 
-    A date beyond the campaign means its beginning or its end.
+    A date beyond the campaign means its beginning or its end. See `Timeline` for `hindsight`.
     """
-    whole = view.then(view.cut.today) if view.cut else view
+    if view.whole is view:
+        view = whole = view.then(view.history)
+        whole.timeline = Timeline(view.history, hindsight)
+    else:
+        whole = view.whole
     first = Edge(0) if start is None else _edge(whole, start, beginning=True)
     last = Edge(view.number, view.cut) if end is None else _edge(whole, end, beginning=False)
     if view.cut and _is_earlier(whole, Edge(view.number, view.cut), last):

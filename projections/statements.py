@@ -83,7 +83,7 @@ def statement(
     # Only an old log may know of the session, and then its rows are picked out by their number.
     unplayed = None if session is None or whole.state.has_played(session) else session
     if start is not None or session != unplayed or whole is not view:
-        span = period(view, start, session=None if unplayed is not None else session)
+        span = period(view, start, session=None if unplayed is not None else session, hindsight=False)
         whole, today = span.view, _held_after(span, who, unit)
         entries = span.entries(f"books:{who}", newest_first=True, struck=True)
     running = dict(today)

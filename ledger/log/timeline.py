@@ -35,8 +35,14 @@ class Stretch(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, history: History) -> None:
+    """A correction happens when it is made, unless what it corrects was itself entered late.
+
+    With `hindsight` every correction counts with what it corrects, as it does in a recap.
+    """
+
+    def __init__(self, history: History, hindsight: bool = False) -> None:
         self.history = history
+        self.hindsight = hindsight
         self.sessions = history.sessions
         self.slots = {session.number: 2 * place + 1 for place, session in enumerate(self.sessions)}
         self._played = [session for session in self.sessions if not session.past]
@@ -100,10 +106,10 @@ class Timeline:
         found: dict[int, tuple[When, Displaced]] = {}
         last_row: dict[str, When] = {}
         for number, filed in self.history.read(DISPLACED).rows(ALL):
-            if filed.corrects:
-                when = (
-                    found[filed.corrects][0] if filed.corrects in found else self.as_recorded(filed.corrects)
-                )
+            if filed.corrects in found:
+                when = found[filed.corrects][0]
+            elif filed.corrects and self.hindsight:
+                when = self.as_recorded(filed.corrects)
             elif stated := self._stated(number, filed):
                 when = stated
             else:

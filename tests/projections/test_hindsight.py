@@ -51,8 +51,7 @@ def test_a_late_correction_and_its_debt_count_in_the_session_of_the_award(evenin
     assert flows(evening, "--session 1")["Bo"] == (50, 480, 0)
     assert flows(evening) == {"Bo": (70, 0, 0)}
     assert story(evening)[0] == "Bo's award in #5 is corrected from 500 to 50"
-    assert flows(evening, "--as-of session:1")["Bo"] == (50, 480, 0)
-    assert flows(evening, "--as-of 7")["Bo"] == (500, 480, 0)
+    assert flows(evening, "--as-of session:1")["Bo"] == (500, 480, 0)
 
 
 def test_the_recap_tells_a_loss_as_corrected(heroes):

@@ -58,6 +58,15 @@ def test_a_late_award_counts_in_its_session(late):
     assert "10 -> 15" in late.text("replay --session 1 --step", "l\n")
 
 
+def test_a_correction_happens_when_it_is_made_unless_its_entry_came_late(late):
+    late.plays("""
+        correct 4 --amount 11
+        correct 9 --amount 7
+        show Kit --as-of session:1 => karma.earned=17
+        standings --from session:1 --to session:1 => heroes.0.earned=18
+    """)
+
+
 def test_a_copy_of_the_log_has_what_was_recorded_by_then(late, tmp_path):
     forked = late.call(f"fork {tmp_path / 'fork.karma'} --as-of session:1")
     assert "entered later" in forked.err
@@ -155,7 +164,7 @@ def test_every_point_has_what_had_happened_by_then(kit, seed):
         session = chance.choice(order[: place + 1])
         award(f"award Kit {{}} late --for-session {session}", session)
         entry = chance.choice(list(awards))
-        if chance.random() < 0.3:
+        if chance.random() < 0.3 and kit(f"entry {entry}")["command"].get("reason") != "played":
             awards[entry][1] += 100
             kit(f"correct {entry} --amount {awards[entry][1]}")
         elif awards[entry][1] < 100 and chance.random() < 0.3:

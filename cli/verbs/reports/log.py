@@ -66,4 +66,4 @@ class Replay(Query):
         return replay(self.span(view))
 
     def span(self, view: View) -> Period:
-        return period(view, self.start, self.end, self.session)
+        return period(view, self.start, self.end, self.session, hindsight=False)

@@ -14,7 +14,8 @@ LONGEST_HEADING = 200
 # The characters, and the lines, at the start of a file by which it is told from others.
 RECOGNISED_BY, OPENING = 200_000, 4
 _AMOUNT = re.compile(
-    r"(?:^|[\s(])[-+\u2212]\d|(?:^|[,;|])\s*\d+(?:\s*[,;|]|$)|^\d+\s+(?:karma|[-:])|[:=]\s*\d+$", re.IGNORECASE
+    r"(?:^|[\s(])[-+\u2212]\d|(?:^|[,;|])\s*\d+(?:\s*[,;|]|$)|^\d+\s+(?:karma|[-:])|[:=]\s*\d+$",
+    re.IGNORECASE,
 )
 _COUNTING = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -147,7 +148,8 @@ def are_notes(text: str) -> bool:
         chapter = headings.get(line.number)
         if words := chapter.title if chapter else _date_in(line.text)[1]:
             # A log may have a line for each session, which ends in its amount.
-            amounts.append(bool(_AMOUNT.search(words) or (chapter and not line.level and words.split()[-1].isdecimal())))
+            ends_in_one = chapter and not line.level and words.split()[-1].isdecimal()
+            amounts.append(bool(ends_in_one or _AMOUNT.search(words)))
     return 2 * sum(amounts) < max(len(amounts), 1)
 
 

@@ -32,7 +32,7 @@ class Points(Struct, array_like=True):
 
 
 class Displaced(Struct, array_like=True):
-    """`session` has the number that it had then. A correction has the time of what it `corrects`."""
+    """`session` has the number that it had then. A correction names the entry that it `corrects`."""
 
     points: Points
     session: int | None = None
@@ -77,12 +77,13 @@ def _filing(entry: Entry) -> Displaced | None:
             session = event.number
     if logged:
         day = entry.command.get("date", day)
-    if session is not None or day or corrects or logged:
+    if session is not None or day or logged or (corrects and not entry.merged_from):
         return Displaced(points_of(entry), session, day, corrects, logged)
     if not entry.merged_from or entry.amends:
         return None
     more = entry.holds_secrets or any(event.kind not in _ONLY_POINTS for event in entry.events)
-    return Displaced(points_of(entry), entry.session, entry.day if entry.session is None else "", more=more)
+    day = entry.day if entry.session is None else ""
+    return Displaced(points_of(entry), entry.session, day, corrects, more=more)
 
 
 def _displaced(run: Run[Displaced]) -> Iterator[tuple[str, int, Displaced]]:
