@@ -4,7 +4,7 @@ from ledger.advice import Advice, Suggestion, advise, suggest
 from ledger.faserip.state import ACTIONS, DEAD, WELL, Faserip, stamina
 
 
-def check_conscious(state: Faserip, who: str, what: str = ACTIONS) -> None:
+def check_can_act(state: Faserip, who: str, what: str = ACTIONS) -> None:
     """Refuses someone who is down, or whom an effect bars from ATTACKS or from all ACTIONS."""
     if (status := state.heroes[who].status) != "conscious":
         raise state.refusal(who, f"is {status} and cannot act.", remedy(state, who))

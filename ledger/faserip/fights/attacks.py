@@ -10,7 +10,7 @@ from ledger.advice import TO_FILL, advise, retry
 from ledger.audience import EVERYONE, Audience
 from ledger.command import FollowUp, Past
 from ledger.errors import Refusal
-from ledger.faserip.conditions import check_conscious, check_in_play
+from ledger.faserip.conditions import check_can_act, check_in_play
 from ledger.faserip.fields import check_not_given
 from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.fights.blows import AttackInterrupted, squeeze
@@ -157,7 +157,7 @@ class Attack(FollowUp, Declaring):
             check_in_play(state, who)
         able = [who for who in self.who if state.can_act(who, ATTACKS)]
         if not able:
-            check_conscious(state, self.who[0], ATTACKS)
+            check_can_act(state, self.who[0], ATTACKS)
         return able
 
     def _attack(self, decision: Decision[Faserip], who: str, terms: AttackTerms) -> None:

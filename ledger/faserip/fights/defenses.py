@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.advice import TO_FILL, advise, retry, suggest
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.conditions import check_conscious, check_in_play
+from ledger.faserip.conditions import check_can_act, check_in_play
 from ledger.faserip.fields import check_not_given
 from ledger.faserip.fight_state import Defense
 from ledger.faserip.fights.evasions import evade, is_evading
@@ -81,7 +81,7 @@ class Defend(Declaring):
 
     def decide(self, decision: Decision[Faserip]) -> None:
         state, who, form = decision.state, self.name, FORM_OF[self.how]
-        check_conscious(state, who)
+        check_can_act(state, who)
         if (defense := state.defense_of(who)) or is_evading(state, who):
             raise state.refusal(
                 who,

@@ -132,7 +132,8 @@ class Release(FollowUp):
     def decide(self, decision: Decision[Faserip]) -> None:
         state = decision.state
         if not (grips := self._meant(state)):
-            lack = f"does not hold {state.name_of(self.held)}." if self.held else "neither holds nor is held."
+            is_free = not (holds_by(state, self.name) or holds_on(state, self.name))
+            lack = "neither holds nor is held." if is_free else f"does not hold {state.name_of(self.held)}."
             grapple = suggest("attack", who=(state.named(self.name),), target=TO_FILL, form=GRAPPLING)
             raise state.refusal(
                 self.name, lack, advise("A hold comes of grappling", grapple.labelled("Grapple"))

@@ -7,7 +7,7 @@ from ledger.audience import EVERYONE, Audience
 from ledger.command import FollowUp, Past
 from ledger.common.amending.secrecy import audience_of_latest
 from ledger.errors import Refusal
-from ledger.faserip.conditions import check_conscious, check_in_play, remedy
+from ledger.faserip.conditions import check_can_act, check_in_play, remedy
 from ledger.faserip.health.dying import (
     MentalOpt,
     kill_check,
@@ -81,7 +81,7 @@ class Aid(FollowUp, Rolling):
             )
         if self.helper:
             check_in_play(decision.state, self.helper)
-            check_conscious(decision.state, self.helper)
+            check_can_act(decision.state, self.helper)
         for who in self.who:
             mental = _dying_track(decision, who, self.mental)
             stop_dying(decision, who, mental, self.boost(decision), self.helper)

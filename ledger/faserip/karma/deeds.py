@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from ledger.advice import TO_FILL, advise, suggest
 from ledger.errors import Refusal
-from ledger.faserip.conditions import check_conscious
+from ledger.faserip.conditions import check_can_act
 from ledger.faserip.fields import check_not_given, check_only
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.karma.charity import (
@@ -130,7 +130,7 @@ class Deed(Rewarding, Rolling):
             check_not_given(self, ("cs", "talent"), f'"{kind}" without a roll')
             charity_done(decision, who, self._stakes(decision, who, kind, ""))
             return
-        check_conscious(state, who)
+        check_can_act(state, who)
         column = column_for(state, who, trait, cs=self.cs, talent=self.talent)
         need = need_for_feat(state, who, column.rank, self.vs) if self.vs else "red"
         stakes = self._stakes(decision, who, kind, need)

@@ -6,7 +6,7 @@ from ledger.advice import advise, suggest
 from ledger.common.clock import DAY, span
 from ledger.event import Personal
 from ledger.faserip.characters.equipment import GearGained
-from ledger.faserip.conditions import check_conscious
+from ledger.faserip.conditions import check_can_act
 from ledger.faserip.rolls.feats import Boost, SettledFeat, make_roll
 from ledger.faserip.rolls.intensity import need_against
 from ledger.faserip.rolls.shifts import column_for
@@ -46,7 +46,7 @@ def buy_gear(
 ) -> None:
     """`number` is the item's own, if it has a rank. Gear that is on the sheet can be bought at another rank."""
     state, hero = decision.state, decision.state.heroes[who]
-    check_conscious(state, who)
+    check_can_act(state, who)
     gear = same(what, hero.gear) or what
     if gear in hero.gear and number in (None, hero.gear[gear]):
         raise state.refusal(who, f'already has "{gear}".', "Give the new one another name.", field="what")

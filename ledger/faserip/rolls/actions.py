@@ -12,9 +12,9 @@ from ledger.command import Past
 from ledger.common.amending.secrecy import latest_entry
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.identity import audience_for
-from ledger.faserip.conditions import check_conscious
+from ledger.faserip.conditions import check_can_act
 from ledger.faserip.forms import can_kill, find_form
+from ledger.faserip.identity import audience_for
 from ledger.faserip.payments import PoolOpt, check_member, spend
 from ledger.faserip.ranks import COLORS, named_rank
 from ledger.faserip.rolls.declaring import Declaring
@@ -121,7 +121,7 @@ class Roll(Declaring):
             self._roll(decision, "", "", shifted(state, rank, [Shift(self.cs, "circumstances")]), form)
             return
         for who in self.who:
-            check_conscious(state, who)
+            check_can_act(state, who)
             trait = find_personal(state, who, self.trait)
             bought = self.buy_shifts(decision, who, trait)
             column = column_for(state, who, trait, cs=self.cs, form=form, talent=self.talent, others=bought)

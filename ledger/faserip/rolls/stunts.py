@@ -7,7 +7,7 @@ from ledger.advice import Advice, advise, suggest
 from ledger.command import Command
 from ledger.errors import Refusal
 from ledger.event import Personal
-from ledger.faserip.conditions import check_conscious
+from ledger.faserip.conditions import check_can_act
 from ledger.faserip.fight_state import AttackTerms
 from ledger.faserip.payments import spend
 from ledger.faserip.prices import price_of_attempt
@@ -136,7 +136,7 @@ def pay_for_attempt(decision: Decision[Faserip], who: str, name: str, pool: str,
     state = decision.state
     if state.heroes[who].stunts[name].forbidden:
         raise Refusal(f'The Judge has forbidden "{name}".', advise_allowing(state, who, name), field=field)
-    check_conscious(state, who)
+    check_can_act(state, who)
     fee = price_of_attempt(state, who, name)
     spend(decision, who, fee.amount, "stunt", name, pool)
     decision.emit(StuntAttempted(who=who, stunt=name, fee=fee.recorded(decision)))

@@ -32,8 +32,8 @@ def words(answer):
 # The verbs that can only be refused in a campaign that has just one new hero.
 NOT_YET = {
     "faserip": (
-        *("advance", "adventure end", "attack", "fight end", "gift"),
-        *("hold", "pass", "pay", "rally", "resist", "revive"),
+        *("advance", "adventure end", "attack", "escape", "fight end", "gift"),
+        *("hold", "pass", "pay", "rally", "release", "resist", "revive"),
     ),
     "gurps": ("recover",),
     "storypath": ("done", "heal", "stunt"),

@@ -106,7 +106,7 @@ def test_there_must_be_a_hold_to_end(pier):
     pier.refused("escape Ada", because="in nobody's hold")
     pier.refused("release Ada", because="neither holds nor is held")
     pier(FULL)
-    pier.refused("release Ada Gaff", because="does not hold Gaff")
+    pier.refused("release Bo Ada", because="does not hold Ada")
 
 
 def test_a_hold_cannot_be_struck_from_under_what_it_shifted(pier):
