@@ -7,8 +7,8 @@ from ledger.common.story import CheckPassed
 from ledger.entry import Entry
 from ledger.event import Event
 from ledger.faserip.characters.equipment import Described
-from ledger.faserip.identity import IdentitySet, identity_tag
 from ledger.faserip.characters.sheet import SheetWritten
+from ledger.faserip.identity import IdentitySet, identity_tag
 from ledger.faserip.state import Faserip
 from ledger.names import key
 from ledger.story.requests import RequestApproved

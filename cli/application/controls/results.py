@@ -61,7 +61,9 @@ def _next_keys(buttons: Buttons, entry: Entry) -> list[Key]:
 
 
 def _next_steps(buttons: Buttons, entry: Entry) -> Iterator[Button]:
-    yield from buttons.controls.next_steps(buttons.view, entry)
+    # A game's steps rest on the sheets of those whom the entry names.
+    if not any(map(buttons.view.state.is_person, entry.names)):
+        yield from buttons.controls.next_steps(buttons.view, entry)
     adds_a_hero = any(isinstance(event, CharacterJoined) and not event.npc for event in entry.events)
     if adds_a_hero and buttons.view.state.open_session is None:
         yield from (START_SESSION, NEW_HERO)

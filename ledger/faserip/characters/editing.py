@@ -10,7 +10,6 @@ from ledger.errors import Refusal
 from ledger.faserip.characters.adding import AddCharacter
 from ledger.faserip.characters.details import parse_attack, parse_gear, parse_power, parse_stats, parse_talent
 from ledger.faserip.characters.equipment import AttackListed, Described, GearGained, ProtectionSet
-from ledger.faserip.identity import IdentitySet
 from ledger.faserip.characters.items import read_item
 from ledger.faserip.characters.notes import write_notes
 from ledger.faserip.characters.options import Features, SheetOptions, StatsOpt, distinct
@@ -27,6 +26,7 @@ from ledger.faserip.characters.sheet import (
     Untagged,
     features_of,
 )
+from ledger.faserip.identity import IdentitySet
 from ledger.faserip.state import POPULARITY, RESOURCES, Faserip
 from ledger.faserip.traits import adjust, check_new_trait, read_rating
 from ledger.grammar import Wording, opt

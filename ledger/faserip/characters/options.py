@@ -8,11 +8,11 @@ from pydantic import AfterValidator, Field
 from ledger.advice import advise, retry, suggest
 from ledger.common.cast import CastOptions
 from ledger.errors import Refusal
-from ledger.faserip.identity import IdentitySet
 from ledger.faserip.characters.items import SHAPES, check_item
 from ledger.faserip.characters.sheet import HealthStated, LostRanksStated, features_of
 from ledger.faserip.health.dying import wake
 from ledger.faserip.health.wounds import KnockedOut
+from ledger.faserip.identity import IdentitySet
 from ledger.faserip.ranks import HIGHEST
 from ledger.faserip.state import POPULARITY, UNCONSCIOUS, WELL, Faserip, Hero
 from ledger.grammar import GROUPED, LONGEST_NAME, LONGEST_TEXT, Count, Items, Label, Wording, opt, tidy_label
