@@ -108,5 +108,5 @@ def _ask(shell: Shell, doubt: "Doubt", more: bool) -> tuple[str, bool]:
         words = key(shell.ask(f"{choices}?{' Add all to answer the rest alike.' * more}")).split()
         said = [word for word in words if word != "all"]
         if len(said) == 1 and (meant := [it for it in doubt.choices if it.startswith(said[0])]):
-            return meant[0], "all" in words
+            return min(meant, key=len), "all" in words
         shell.say(f"Answer {listed(doubt.choices, 'or')}, or leave it with Ctrl-C.")

@@ -143,7 +143,7 @@ _STEPS = {
         _Step("amount", lambda it: it.timely and (it.expected or it.lately_played)),
         _Step("sign", lambda it: it.expected and it.timely),
         # An evening that was played here has a row too many and an entry too many.
-        _Step("sign session", lambda it: it.timely and it.lately_played),
+        _Step("sign session", lambda it: it.timely and it.lately_played and it.pairing.is_familiar),
         _Step("sign", lambda it: it.of_one_evening),
     ),
     # Players word their reasons freely, so the amount alone may do.
@@ -181,6 +181,11 @@ class _Pairing:
     @cached_property
     def _sessions(self) -> set[int | None]:
         return {row.session for row in self.rows} - {None}
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether the books have some of the log, so that both count their sessions alike."""
+        return bool(self.pairs)
 
     def covers(self, told: Telling) -> bool:
         """Whether it falls in the time that the log tells of."""

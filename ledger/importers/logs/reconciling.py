@@ -49,13 +49,16 @@ class Verdict:
 
 
 def reconciled(
-    intake: Intake, logs: Mapping[str, Sequence[LogLine]], by_day: bool = True
+    intake: Intake, logs: Mapping[str, Sequence[LogLine]], by_day: bool = True, again: bool = True
 ) -> list["Reconciliation"]:
     """`logs` has each character's lines, oldest first. The sessions of those that were not played here are made.
 
     Without `by_day`, a row that has only a date belongs to none.
     """
+    report, swaps = intake.report, len(intake.state.swaps)
+    known, listed_before, asked_before = report.known, len(report.lines), len(report.doubts)
     found = [Reconciliation(intake, who, _rows(intake, who, lines)) for who, lines in logs.items()]
+    asked = len(report.doubts)
     sightings = (
         Sighting(row.line.session, row.line.day, books.who)
         for books in found
@@ -64,7 +67,12 @@ def reconciled(
         and (by_day or row.line.session is not None)
     )
     bring_sessions(intake, sightings)
-    return found
+    if len(intake.state.swaps) == swaps or not again:
+        return found
+    # Sessions have made way for the log's, so a number that a row shared with an entry may mean nothing now.
+    report.known = known
+    del report.lines[listed_before:], report.doubts[asked_before:asked]
+    return reconciled(intake, logs, by_day, again=False)
 
 
 def _rows(intake: Intake, who: str, lines: Sequence[LogLine]) -> list[Verdict]:

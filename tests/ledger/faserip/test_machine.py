@@ -77,6 +77,8 @@ class FaseripMachine(Machine):
         "adventure end; adventure start Two; dice 2d6; mark here; check Ada ethos=good; note rain; revert LAST",
         "session start; session edit 1 --title Fog; character rename Vex Hex; undo; redo; undo; wait 1 hour",
         "spend Ada 5 cab; bank Ada 5; penalize Bo 5 slip; defeat Bo; backfill Ada 5 old; damage Ada 1",
+        "backfill Ada 9 old; backfill Ada -4 saved --banked; backfill Ada -2 told --opening",
+        "award Ada 6 dam; backfill Ada 6 weir --counted --counted-in LAST",
         "award Ada 9 slip; correct LAST --amount 4; rules set karma.defeat=30",
         'request Ada "award Ada 5 tidy"; approve LAST; acknowledge Ada PRIOR',
         'request Bo "heal Bo"; undo; request Ada "note hi"; decline LAST',

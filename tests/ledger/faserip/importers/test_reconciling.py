@@ -204,6 +204,14 @@ def test_a_habit_of_another_year_is_no_doubt(heroes, bring):
     assert states(bring(patrols.format(2025))) == ["new", "new"]
 
 
+def test_a_session_that_only_shares_its_number_with_the_logs_shares_no_award(heroes, bring):
+    heroes.script("session start\naward Ada 10 Patrol\nsession end")
+    log = "Session,Reason,Amount\n1,Patrol,10\n1,Dam,50\n2,Patrol,10\n3,Bus,5\n"
+    assert states(bring(log, "--answer apart")) == ["new"] * 4
+    assert earned(heroes) == 85
+    assert bring(log)["entry"] is None
+
+
 def test_a_mended_date_is_asked_about(heroes, bring, asked):
     bring(LOG)
     assert "on 2026-02-07?" in asked(LOG.replace("2026-02-07", "2025-02-07"))
