@@ -323,6 +323,8 @@ class Adventure(Struct):
 class Faserip(State):
     """What FASERIP adds to the state: sheets, pools, and the adventure and the fight at hand."""
 
+    first_stats = "stats"
+
     heroes: Archivable[Hero] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
     adventure: Adventure | None = None

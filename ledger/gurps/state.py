@@ -147,6 +147,8 @@ class Link(Struct):
 
 @dataclass(slots=True)
 class GurpsState(State):
+    first_stats = "skills"
+
     sheets: Archivable[Sheet] = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
 

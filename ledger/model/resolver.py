@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ledger.advice import advise, suggest
 from ledger.errors import Refusal
 from ledger.model.game import GameModel
 from ledger.model.state import CHARACTER, PERSON, State
@@ -134,8 +133,8 @@ class NameResolver:
         # A retired minion's name is free to use again.
         if holder != renaming and listing and not (listing.minion and listing.retired):
             cause = f'There is already a {listing.sort} called "{listing.name}".'
-            edit = suggest("character edit", name=self.state.named(holder)).labelled("Edit them")
-            advice = [advise("Or give them stats", edit)] if listing.sort == PERSON and not renaming else []
+            is_person = listing.sort == PERSON and not renaming
+            advice = [self.state.giving_stats(holder, "Or give them stats")] if is_person else []
             raise Refusal(cause, "Choose another name.", *advice)
         first = self.state.roster.get(self.state.ids.get(key(f"{name} 1"), ""))
         if first and key(first.group) == key(name) and not (first.minion and first.retired):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypedDict, TypeVar
+from typing import Any, ClassVar, TypedDict, TypeVar
 
 from msgspec import Struct
 
-from ledger.advice import Advice, Named, advise, suggest
+from ledger.advice import TO_FILL, Advice, Named, advise, suggest
 from ledger.errors import Refusal
 from ledger.event import Event
 from ledger.model.archive import Archivable, loaded
@@ -90,6 +90,9 @@ class State:
     so a rule goes through `in_play` or `in_time` instead.
     """
 
+    # The field of `character edit` that asks for a first sheet.
+    first_stats: ClassVar[str] = "traits"
+
     name: str = ""
     seed: int | None = None
     # Replaced, never changed in place, so that tables derived from it can be kept.
@@ -169,8 +172,13 @@ class State:
 
     def check_has_stats(self, who: str, field: str = "") -> None:
         if self.is_person(who):
-            edit = suggest("character edit", name=self.named(who)).labelled("Give them stats")
-            raise self.refusal(who, "has no stats.", advise("Write a sheet first", edit), field=field)
+            raise self.refusal(
+                who, "has no stats.", self.giving_stats(who, "Write a sheet first"), field=field
+            )
+
+    def giving_stats(self, who: str, text: str) -> Advice:
+        edit = suggest("character edit", name=self.named(who), **{self.first_stats: TO_FILL})
+        return advise(text, edit.labelled("Give them stats"))
 
     def in_play(self) -> list[str]:
         """The characters who have not retired, in the order added. The absent and the dead are among them."""
