@@ -19,7 +19,7 @@ from ledger.spans import FieldName, say
 
 
 class AddCharacter(SheetOptions, NewCharacters):
-    """Add a hero or an NPC.
+    """Add a hero, an NPC, or someone without stats.
 
     Ranks are names, abbreviations or numbers. --luck, --earned, --banked, --health and --lost-ranks are opening
     balances, for a character who comes from paper. The name of a group that is in play adds to it.

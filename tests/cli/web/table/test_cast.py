@@ -1,5 +1,6 @@
 """The supporting cast on the page."""
 
+from tests.cli.web.table.test_editing import editing
 from tests.cli.web.table.touching import last
 
 
@@ -49,3 +50,22 @@ def test_a_foe_is_jailed_and_let_out_in_one_tap_each(finger, table):
     judge.write("Whereabouts", "abroad")
     judge.tap("Edit a sheet", "#step")
     assert last(table)["command"]["whereabouts"] == "abroad"
+
+
+def test_a_secret_identity_is_ticked_on_the_form_and_its_player_alone_sees_and_rolls_it(
+    finger, table, expect
+):
+    judge = finger()
+    form = editing(judge)
+    judge.unfold()
+    judge.write("Real name", "Quill")
+    form.get_by_label("Secret identity").check()
+    judge.tap("Edit a sheet", "#step")
+    ada, bo = finger("Ada"), finger("Bo")
+    ada.card("Ada")
+    ada.tap("Civilian Popularity")
+    assert (ada.taps, last(table)["rolls"][0]["trait"]) == (2, "Civilian Popularity")
+    for player, shown in ((ada, 1), (bo, 0)):
+        player.page.goto(player.page.url.partition("?")[0] + "sheet?name=Ada")
+        expect(player.page.locator("main").get_by_text("Quill")).to_have_count(shown)
+    assert "Civilian" not in bo.page.content()
