@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.errors import Refusal
@@ -29,6 +30,11 @@ NOTHING = ("", "-", "\u2013", "\u2014")
 _OTHER_ACCOUNTS = ("luck", "advancement", "bank", "banked", "fund", "pool")
 _LOSSES = ("lost", "loss", "penalty")
 _DEBITS = ("spent", "spend", "spending", "used", "debit", "expense", "bank", "banked", *_LOSSES)
+
+
+@lru_cache(maxsize=4096)  # Pairing asks for a row's day many times.
+def _day_of(moment: datetime) -> str:
+    return moment.date().isoformat()
 
 
 class LogLine(NamedTuple):
@@ -66,7 +72,7 @@ class LogLine(NamedTuple):
 
     @property
     def day(self) -> str:
-        return self.moment.date().isoformat() if self.moment else ""
+        return _day_of(self.moment) if self.moment else ""
 
     @property
     def content(self) -> tuple[int, str, str, int | None]:

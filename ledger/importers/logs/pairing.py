@@ -187,6 +187,14 @@ class _Pairing:
         """Whether the books have some of the log, so that both count their sessions alike."""
         return bool(self.pairs)
 
+    @cached_property
+    def _distant(self) -> set[Posting]:
+        """What was played on evenings outside a dated log. Only its very words could make it one of the rows."""
+        if not all(row.day for row in self.rows):
+            return set()
+        played = (posting for posting in self.postings if posting.dated and not posting.log)
+        return {it for it in played if all(told.day and not self.covers(told) for told in it.tellings)}
+
     def covers(self, told: Telling) -> bool:
         """Whether it falls in the time that the log tells of."""
         return _ordinal(told.day) in self._days if told.day and self._days else told.session in self._sessions
@@ -204,10 +212,12 @@ class _Pairing:
                     waiting[shared].append((-_ordinal(row.day), -index))
         for queue in waiting.values():
             queue.sort()
+        any_time = step.all_causes or trust == Trust.SLIGHT or fields in (["mark"], ["amount", "reason"])
         offers = [
             (posting, shared, told)
             for posting in self._left
-            if step.all_causes or not _is_bookkeeping(posting)
+            if (any_time or posting not in self._distant)
+            and (step.all_causes or not _is_bookkeeping(posting))
             for shared, told in dict(_offers(fields, posting)).items()
             if shared in waiting
         ]
