@@ -5,7 +5,7 @@ from typing import Self
 
 from ledger.command import Command, Past
 from ledger.common.refiling import refiled
-from ledger.common.sessions import SessionStarted, attendance, party_at
+from ledger.common.sessions import SessionStarted, attendance
 from ledger.entry import events_in
 from ledger.event import Event, Frozen, Hidden, Personal
 from ledger.model.accounts import Transfer, account_name, owner
@@ -62,11 +62,6 @@ class RecountSessions(Command):
         numbers = {entry.number: state.session_now(start.number, entry.number) for entry, start in starts}
         played = {entry.number for entry, start in starts if not start.past}
         attended = {first: attendance(history, number) for first, number in numbers.items()}
-        for first in played:
-            # A long log that came in during a session has pushed that one out of the recent.
-            attended[first] += (
-                who for who in party_at(history, numbers[first]) if state.careers[who].imported >= 0
-            )
         counts = []
         for who, career in state.careers.items():
             theirs = {first: number for first, number in numbers.items() if who in attended[first]}

@@ -208,6 +208,9 @@ def attendance(history: Past, number: int, state: State | None = None) -> list[s
         for who, career in state.careers.items()
         if number in (history.state.session_now(session, last) for session in career.recent)
     }
+    # The rows of a log that had no sessions were counted among the recent ones, and may have pushed this one out.
+    if logged := {who for who, career in state.careers.items() if career.imported >= 0}:
+        attended = (attended - logged) | logged.intersection(party_at(history, number))
     return _as_mended(attended, history, number, last)
 
 

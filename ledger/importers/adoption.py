@@ -24,17 +24,17 @@ def adopt(campaign: Campaign, command: SetRules, dry_run: bool, remarks: Mapping
     """Add the sessions and then set the rules, as one batch. Its receipt is that of the rules."""
     with campaign.staged(dry_run) as draft:
         first = draft.history().number + 1
-        shared = {"batch": first} | {name: remarks[name] for name in remarks.keys() & {"by"}}
+        shared: dict[str, Any] = {"batch": first} | {name: remarks[name] for name in remarks.keys() & {"by"}}
         for part in (_numbered, _dated):
             series = Series(history := draft.history(), part(_sightings(history)))
             for step in _commands(series, command.sessions):
                 draft.execute(step, **shared)
         if draft.history().number >= first:
             draft.execute(RecountSessions(), **shared)
+        else:
+            shared = {}
         if not dry_run:
-            return draft.execute(
-                command, **remarks, **({"batch": first} if draft.history().number >= first else {})
-            )
+            return draft.execute(command, **(shared | dict(remarks)))
     return campaign.execute(command, dry_run=True, **remarks)
 
 

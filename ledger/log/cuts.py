@@ -1,6 +1,7 @@
 """The campaign at a session or a date: the sheets as recorded, with the points that had come about by then."""
 
 import datetime
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
@@ -147,10 +148,21 @@ class Cut:
                 self._count(state, session.first, Points(present=attended), 1)
         for number, points in self.late.items():
             self._count(state, number, points, 1)
+        if any(session.past and session.first > self.number for session in self.sessions):
+            self._count_attendance_again(state)
         state.played, state.dated = played, self.today.state.dated
         if self.sessions and (latest := self.sessions[-1]).past:
             state.session = Session(latest.number, "", latest.date, open=False)
         return History(self.today.log, self.number, state)
+
+    def _count_attendance_again(self, state: State) -> None:
+        """For those whose old log was counted as attendance before its sessions were made."""
+        if twice := [who for who, career in state.careers.items() if career.imported >= 0]:
+            attended = Counter(
+                who for session in self.sessions for who in attendance(self.today, session.number)
+            )
+            for who in twice:
+                state.careers[who].sessions = attended[who]
 
     def _count(self, state: State, number: int, points: Points, times: int) -> None:
         count(state, points, self.timeline.paced_in(number), times)
@@ -234,12 +246,19 @@ def count(state: State, points: Points, session: Sitting | None, times: int = 1)
     for who, present in points.present:
         if session and (career := state.careers.get(who)):
             career.amend(session.number, present == (times > 0))
-    filing = {"session": session.number} if session else {"day": "unknown"}
+    # With a day that no session has, it adds to the pace of none.
+    filed = Transfer(
+        source="",
+        target="",
+        amount=0,
+        unit="",
+        cause="",
+        session=session.number if session else None,
+        day="none",
+    )
     for source, target, amount in points.moves:
         strangers = [side for side in (source, target) if (who := owner(side)) and who not in state.roster]
-        Transfer(source=source, target=target, amount=times * amount, unit="", cause="", **filing).apply(
-            state
-        )
+        filed.model_copy(update={"source": source, "target": target, "amount": times * amount}).apply(state)
         for account in strangers:
             del state.books[account]
     for debtor, amount in points.debts:

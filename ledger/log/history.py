@@ -167,7 +167,9 @@ class History:
         prefix, _, session = tag.partition(":")
         if not (prefix in SESSION_TAGS and session.isdecimal() and after < upto):
             return numbers([(tag, after, upto)])
-        found = numbers([(f"{prefix}:{was}", *span) for was, *span in self._once(int(session), after, upto)])
+        found = numbers(
+            [(f"{prefix}:{was}", low, high) for was, low, high in self._once(int(session), after, upto)]
+        )
         if prefix != "session":
             return found
         days = [day for day, number in self.state.dated.items() if number == int(session)]

@@ -42,14 +42,15 @@ def chronicle(selection: Selection) -> Iterator[str]:
     view = selection.view
     yield f"# {escaped(view.state.name)}\n\nSeal `{view.history.seal}`\n"
     session: int | None = -1
-    clock = 0
-    for entry in selection.entries:
+    clock, late = 0, view.timeline.displaced
+    for entry in _as_it_happened(selection):
         if entry.session != session:
             yield f"\n## {escaped(_chapter(view, entry, first=session == -1))}\n\n"
             session = entry.session
         for line in told(view, entry):
             yield f"{'  -' if line.indented else f'- **#{line.entry}**'} {escaped(line.text)}\n"
-        if clock != (clock := view.history.clock_after(entry.number)):
+        if (then := view.history.clock_after(entry.number)) != clock and entry.number not in late:
+            clock = then
             yield f"  - Game time: {view.game_time(entry.number)}\n"
     if named := selection.named() if selection.whole or selection.only else []:
         yield "\n## Sheets\n"
@@ -57,13 +58,33 @@ def chronicle(selection: Selection) -> Iterator[str]:
         yield from _blocks(lens_of(view).page(view, who))
 
 
+def _as_it_happened(selection: Selection) -> Iterable[Entry]:
+    """A story whose sessions were not recorded in order is held in memory, to be told in order."""
+    timeline = selection.view.timeline
+    starts = [session.first for session in timeline.sessions]
+    if starts == sorted(starts) and not any(session.past for session in timeline.sessions):
+        return selection.entries
+
+    def filed(entry: Entry) -> Entry:
+        session = timeline.session_in(timeline.when(entry.number).slot)
+        return (
+            entry._replace(session=session.number, day=session.date)
+            if session
+            else entry._replace(session=None)
+        )
+
+    return map(
+        filed, sorted(selection.entries, key=lambda entry: (entry.number > 1, timeline.order(entry.number)))
+    )
+
+
 def _chapter(view: View, entry: Entry, first: bool) -> str:
     if entry.session is None:
         return "Before play" if first and entry.number == 1 else "Between sessions"
     # Struck entries may belong to a session that no longer stands.
-    title = view.session(entry.session).title if view.state.has_played(entry.session) else ""
+    title = view.whole.session(entry.session).title if view.whole.state.has_played(entry.session) else ""
     session = f"Session {entry.session}: {title}" if title else f"Session {entry.session}"
-    return f"{session} ({entry.day})"
+    return f"{session} ({entry.day})" if entry.day else session
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:

@@ -88,6 +88,11 @@ def dossier(view: View, name: str, last: int | None = None) -> Report[DossierJso
         fights = (fight for fight in lens_of(view).fights(view, entries) if who in fight.who)
         data["fights"] += _as_told(fights, entries)
         data["events"] += _events(view, who, [entry for entry in entries if who in entry.names])
+    for items in (data["fights"], data["notes"], data["events"]):
+        if (sessions := [item["session"] for item in items if item["session"] is not None]) != sorted(
+            sessions
+        ):
+            items.sort(key=lambda item: view.timeline.order(item["entry"]))
     return Report(data, Lazy(_page, view, who, data))
 
 

@@ -115,6 +115,10 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", key(text)))
 
 
+def _share(one: set[str], other: set[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
 class _Edition:
     """One reading of a file. Its notes are paired with the campaign's by their words, and then by their places."""
 
@@ -157,10 +161,9 @@ class _Edition:
         new, gone = self.new[session], [kept for kept in self.gone[session] if kept.author]
         if len(new) * len(gone) > MOST_COMPARED:
             raise Refusal(f"Session {session} has too many changed notes to compare.", "Split it up.")
-        words = {held: _words(held.text) for held in (*new, *gone)}
+        words = {text: _words(text) for text in [note.text for note in new] + [kept.text for kept in gone]}
         shares = (
-            (len(words[note] & words[kept]) / (len(words[note] | words[kept]) or 1), note, kept)
-            for note, kept in product(new, gone)
+            (_share(words[note.text], words[kept.text]), note, kept) for note, kept in product(new, gone)
         )
         pairs: dict[Written, Kept] = {}
         for share, note, kept in sorted(shares, key=lambda found: -found[0]):
@@ -182,9 +185,7 @@ class _Edition:
     def _store(self, session: int, note: Written, author: str) -> None:
         report, kept = self.intake.report, self.pairs.get(note)
         if not kept:
-            self._execute(
-                Note(text=note.text, for_session=session), author, **{"secret": True} if note.secret else {}
-            )
+            self._execute(Note(text=note.text, for_session=session), author, secret=note.secret)
             report.added += 1
             if len(report.rows) < ROWS_SHOWN:
                 report.rows.append(Finding(f"line {note.line}", f"Note, for session {session}: {note.text}"))
@@ -194,14 +195,12 @@ class _Edition:
         if hides:
             self._execute(Hide(entry=kept.entry), author)
         if rewords := kept.stands and kept.text != note.text:
-            self._execute(
-                Reword(entry=kept.entry, text=note.text), author, **{"secret": True} if hides else {}
-            )
+            self._execute(Reword(entry=kept.entry, text=note.text), author, secret=hides)
         report.updated += bool(hides or rewords)
         report.known += not (hides or rewords)
 
-    def _execute(self, command: Command, author: str, note: str = "", **remarks: bool) -> None:
+    def _execute(self, command: Command, author: str, note: str = "", secret: bool = False) -> None:
         mark = digest(command.stored())
         self.intake.occurrences[mark, ""] += 1
         origin = f"{NOTES}{author}:{mark}.{self.intake.occurrences[mark, '']}"
-        self.intake.batch.execute(command, origin, note, **remarks)
+        self.intake.batch.execute(command, origin, note, **{"secret": True} if secret else {})

@@ -168,6 +168,7 @@ def test_an_older_campaign_gains_its_sessions_with_a_newer_rule(table, tmp_path,
         standings => heroes.0.sessions=10 heroes.0.goal.pace=42.6
         standings --players => heroes.0.sessions=10 heroes.0.goal.pace=42.6
         show Kit --as-of session:2 => karma.earned=30 lifetime.sessions=2
+        show Kit --as-of session:9 => karma.earned=361 lifetime.sessions=9
         statement Kit --session 9 => lines.#=1 accounts.earned=361
         session start --dry-run => events.0.number=11
         audit => findings.#=0
@@ -190,6 +191,24 @@ def test_a_long_log_that_came_during_a_session_leaves_that_one_attended(table):
         log --session 1 => entries.#=1
         recap => session=13 totals.#=0
     """)
+
+
+def test_a_script_can_adopt_the_rule_and_a_dry_run_does_not(table):
+    table.script(f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}")
+    copy_in(table, ("Date",))
+    table.plays("rules set imports.sessions=true --dry-run\nstatus => session=null")
+    assert table.script("rules set imports.sessions=true\nsession start")[1]["events"][0]["number"] == 9
+
+
+def test_the_chronicle_and_a_dossier_tell_the_past_first(playing):
+    playing("note 'Kit is back' --for-session 2")
+    playing.text("import - --answer apart", "Session 1: Dawn, 2021-01-09\nKit arrives.")
+    story = playing.text("export --format markdown")
+    places = [
+        story.index(words) for words in ("## Session 1: Dawn", "Kit arrives", "## Session 2", "## Session 3")
+    ]
+    assert places == sorted(places) and "Between sessions" not in story[places[0] : places[1]]
+    playing.plays("dossier Kit => notes.0.session=1 notes.1.session=3")
 
 
 def test_until_then_a_further_log_makes_no_sessions(table):
