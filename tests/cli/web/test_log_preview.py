@@ -55,7 +55,7 @@ def test_a_log_that_only_corrects_can_be_stored_and_a_struck_row_says_by_what(ju
 
 
 def test_a_change_that_cannot_be_is_refused_and_all_changes_can_be_forgotten(judge):
-    judge.upload(LOG.replace("Gaff,20", "Gaff,25"))
+    judge.upload(LOG.replace("02-14", "02-07"))
     assert "not a number" in post(judge, "Keep this", date="2026-02-07", session="soon", kind="gained")
     assert "below zero" in post(judge, "Keep this", date="2026-02-07", kind="spent")
     assert "Store it" in post(judge, "Forget my answers and changes")
