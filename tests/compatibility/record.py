@@ -74,7 +74,10 @@ def breaks(old, new, path=""):
 
 
 def _is_widened(old, new, path):
-    """A field may become optional, or take further types beside the one that it had."""
+    """A field may become optional, or take further types beside the one that it had. Each of those may grow."""
+    if path.endswith("/any of"):
+        kept = (any(not any(breaks(json.loads(was), json.loads(now))) for now in new) for was in old)
+        return all(kept)
     if path.endswith("/default"):
         return old == "required"
     if path.endswith("/type") and isinstance(new, dict):

@@ -10,10 +10,11 @@ pytestmark = pytest.mark.parametrize("system", SYSTEMS)
 
 
 # Release 1.0.0 told a correction, and the repayment of its debt, as losses. These are the entries that did so,
-# and the right gains and losses by row of the totals. The nets are the same.
+# and the right gains and losses by row of the totals. In GURPS it also told an award that is dated weeks before
+# the session (entry 28), which alone changes a net.
 MISTOLD_RECAPS = {
     "faserip": (60, {16, 17, 55}, {0: (20265, 0), 1: (130, 60)}),
-    "gurps": (54, {27, 28, 49}, {0: (65, 1), 2: (15, 0)}),
+    "gurps": (54, {27, 28, 49}, {0: (5, 1), 2: (15, 0)}),
     "storypath": (61, {15, 16, 56}, {1: (65, 0), 2: (15, 0)}),
 }
 
@@ -26,6 +27,9 @@ def correct_the_recap(answers, system):
     ]
     for row, (gained, lost) in totals.items():
         recap["totals"][row] |= {"gained": gained, "lost": lost}
+    if system == "gurps":
+        recap["story"] = [it for it in recap["story"] if it["entry"] != 28]
+        recap["totals"][0]["net"] -= 60
 
 
 def sheet_faults(table, system, release):
@@ -50,6 +54,8 @@ def test_a_released_journal_plays_to_the_same_sheets_with_the_same_answers(table
     expected = released_lines(f"{system}.answers.jsonl.gz", release)
     if release == "1.0.0":
         correct_the_recap(expected, system)
+    elif system == "storypath":  # To have rolled initiative was to have fought.
+        expected[67]["recap"]["fights"] = []
     assert len(answers) == len(expected)
     assert list(breaks(expected, answers, "answer")) == []
     assert sheet_faults(table, system, release) == []
