@@ -122,7 +122,8 @@ def evening(view: View, session: int) -> Evening:
         "totals": totals(view, moved),
         "highlights": {heading: _as_json(told) for heading, told in sections.items()},
         "whispers": [],
-        "seal": view.history.log.seal(last),
+        # A past session's rows come after the entry that made it.
+        "seal": view.history.log.seal(max(last, filed[-1].number) if started.past and filed else last),
     }
     return Evening(data, {"fight": fights, "story": story, "purchase": bought})
 
