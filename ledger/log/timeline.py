@@ -104,6 +104,7 @@ class Timeline:
     def displaced(self) -> dict[int, tuple[When, Displaced]]:
         """The entries that say when they happened, struck or not."""
         found: dict[int, tuple[When, Displaced]] = {}
+        retold: dict[str, int] = {}
         last_row: dict[str, When] = {}
         for number, filed in self.history.read(DISPLACED).rows(ALL):
             if filed.corrects in found:
@@ -112,11 +113,16 @@ class Timeline:
                 when = self.as_recorded(filed.corrects)
             elif stated := self._stated(number, filed):
                 when = stated
+                for who in filed.points.holders() if filed.logged else ():
+                    if balance := retold.pop(who, 0):
+                        found[balance] = When(0, "", True), found[balance][1]
             else:
                 when = self.as_recorded(number)
                 if filed.logged and when.slot == self.setup:
                     # A row that has no time follows the one before it, and the first opens the log.
                     when = last_row.get(next(iter(filed.points.holders()), ""), When(0, "", True))
+            if filed.retells:
+                retold.update(dict.fromkeys(filed.points.holders(), number))
             if filed.logged:
                 last_row.update(dict.fromkeys(filed.points.holders(), when))
             found[number] = when, filed

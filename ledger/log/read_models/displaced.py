@@ -44,6 +44,8 @@ class Displaced(Struct, array_like=True):
     more: bool = False
     # Only the timeline has such a row: the entry that added a hero whose old log came later.
     opens: bool = False
+    # Whether it takes off an opening balance, which the rows that follow it tell one by one.
+    retells: bool = False
 
 
 def points_of(entry: Entry) -> Points:
@@ -78,7 +80,9 @@ def _filing(entry: Entry) -> Displaced | None:
     if logged:
         day = entry.command.get("date", day)
     if session is not None or day or logged or (corrects and not entry.merged_from):
-        return Displaced(points_of(entry), session, day, corrects, logged)
+        return Displaced(
+            points_of(entry), session, day, corrects, logged, retells=bool(entry.command.get("opening"))
+        )
     if not entry.merged_from or entry.amends:
         return None
     more = entry.holds_secrets or any(event.kind not in _ONLY_POINTS for event in entry.events)

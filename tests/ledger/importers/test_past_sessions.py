@@ -211,6 +211,14 @@ def test_the_chronicle_and_a_dossier_tell_the_past_first(playing):
     playing.plays("dossier Kit => notes.0.session=1 notes.1.session=3")
 
 
+def test_an_opening_balance_that_a_later_log_tells_counts_once_in_the_past(table):
+    table.script(
+        f"init Test\ncharacter add Kit {PLAIN.replace('earned 0', 'earned 60')}\nsession start --number 4"
+    )
+    table.text("import - --character Kit", log(range(1, 4)))
+    table.plays("show Kit => karma.earned=60\nshow Kit --as-of session:2 => karma.earned=30")
+
+
 def test_until_then_a_further_log_makes_no_sessions(table):
     table.script(f"init Test --set imports.sessions=false\ncharacter add Kit {PLAIN}")
     copy_in(table, ("Session", "Date"), [1])
