@@ -257,7 +257,7 @@ def count(state: State, points: Points, session: Sitting | None, times: int = 1)
         day="none",
     )
     for source, target, amount in points.moves:
-        strangers = [side for side in (source, target) if (who := owner(side)) and who not in state.roster]
+        strangers = [side for side in (source, target) if (held := owner(side)) and held not in state.roster]
         filed.model_copy(update={"source": source, "target": target, "amount": times * amount}).apply(state)
         for account in strangers:
             del state.books[account]
