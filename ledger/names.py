@@ -71,6 +71,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def several(group: str, number: int) -> str:
+    """Such as "Thug x3". In brackets, the number would read as a price or a rank's."""
+    return f"{group} x{number}"
+
+
 def capitalized(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]

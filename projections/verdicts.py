@@ -93,6 +93,9 @@ def to_read(view: View) -> Iterator[Pending]:
         verdict = (
             f"The Judge {'approved' if isinstance(answer, RequestApproved) else 'declined'} {answer.words}"
         )
+        rolls = filter(None, (event.as_roll() for event in entry.events))
+        if any(roll.get("success") is False for roll in rolls):
+            verdict += ", but the roll failed"
         yield dismissing(": ".join(filter(None, (verdict, entry.note))), "Dismiss", answer.request)
     if older := answers[MOST_ANSWERS_SHOWN:]:
         requests = (answer.request for _, answer in answers)

@@ -58,5 +58,8 @@ def _field(verb: WriteVerb, param: Param, controls: Controls[Any]) -> FormField:
 
 
 def _takes_only_digits(field: FieldInfo) -> bool:
-    types = {part for part in within(field.annotation) if part in (int, str, bool)}
-    return types == {int} and all(getattr(limit, "ge", 0) >= 0 for limit in field.metadata)
+    """A keypad has no minus. The limits of an optional number lie inside its annotation."""
+    parts = within(field.annotation)
+    limits = (limit for part in (field, *parts) if isinstance(part, FieldInfo) for limit in part.metadata)
+    types = {part for part in parts if part in (int, str, bool)}
+    return types == {int} and all(getattr(limit, "ge", 0) >= 0 for limit in limits)

@@ -14,10 +14,11 @@ def what_it_does(effect: Effect, turn: int, name_of: NameOf, at: str = "") -> li
     elif effect.columns:
         rolls = "the next attack on them" if effect.against else effect.trait or "all rolls"
         does.append(f"{rolls} {at}{effect.columns:+} CS")
+    # It comes before the attacker's name, which would seem to be its subject.
+    if effect.bars:
+        does.append("can only try to escape" if effect.bars == ACTIONS else "cannot attack this turn")
     if effect.forces:
         does.append(f"{name_of(effect.against)} {'misses' if effect.forces == MISS else 'cannot miss'}")
-    if effect.bars:
-        does.append("can only try to escape" if effect.bars == ACTIONS else "no attacks this turn")
     if effect.health:
         interval = span(effect.every, turn)
         often = interval.removeprefix("1 ") if interval.count(" ") == 1 else interval

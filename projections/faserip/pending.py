@@ -32,9 +32,8 @@ def open_rolls(view: View[Faserip]) -> Iterator[Pending]:
         verbs = {way.verb for way in ways}
         choice = f"{'soften' if 'soften' in verbs else 'mend a roll' if 'use' in verbs else 'pay'} or pass"
         alarm = Cell(f"{named.name}: {choice}", "warn")
-        yield Pending(
-            who, advise(f"{named.name} must {choice}", *ways), alarm, _pay_or_pass(named, roll, ways)
-        )
+        text = f"{named.name}{' has rolled a kill, and' if 'soften' in verbs else ''} must {choice}"
+        yield Pending(who, advise(text, *ways), alarm, _pay_or_pass(named, roll, ways))
 
 
 def _pay_or_pass(named: Named, roll: OpenRoll, answers: tuple[Suggestion, ...]) -> Question:

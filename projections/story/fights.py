@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ledger.entry import Entry
-from ledger.names import listed
+from ledger.names import listed, several
 from projections.lens import Moment
 from projections.story.moments import FIGHTS
 from projections.story.sightings import actors_in
@@ -61,4 +61,6 @@ def fighters_in_words(view: View, fighters: list[str]) -> str:
     groups: dict[str, list[str]] = {}
     for who in fighters:
         groups.setdefault(view.state.roster[who].group or who, []).append(who)
-    return listed(f"{group} ({len(it)})" if len(it) > 1 else view.name(it[0]) for group, it in groups.items())
+    return listed(
+        several(group, len(it)) if len(it) > 1 else view.name(it[0]) for group, it in groups.items()
+    )

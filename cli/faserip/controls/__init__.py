@@ -110,12 +110,14 @@ class FaseripControls(Controls[Faserip]):
             lowest = [max(1, face) for face in view.state.ladder.named(roll.column).lowest]
             spans = zip(COLORS, lowest, [*lowest[1:], 101], strict=True)
             outcome = roll.result or ("success" if roll.success else "failure")
+            if roll.success is None:
+                outcome = f"{roll.result} so far".lstrip()
             yield Reading(
                 roll,
                 roll.tell(entry.names_then)[0],
                 roll.die,
                 roll.total,
-                f"{roll.color.capitalize()}, {'so far' if roll.success is None else outcome}",
+                f"{roll.color.capitalize()}, {outcome}",
                 [Band(color, low, above - 1, color) for color, low, above in spans if low < above],
                 f"rolled {roll.die}, +{roll.karma} Karma" if roll.karma else "",
             )

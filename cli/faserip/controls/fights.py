@@ -87,9 +87,10 @@ def after_foes_arrive(view: View[Faserip], entry: Entry) -> Iterator[Button]:
         # Minions who were added a moment before their leader are part of the same fight.
         minions = (who for who in view.in_play() if state.roster[who].minion and who not in fighters)
         fighters += [who for who in minions if state.is_up(who)]
-    against = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
+    named = ", ".join(foes.label(view, them) for them in foes.families(view, fighters).values())
     for way in _ways_in(state):
-        yield Button(way.filled(foes=tuple(map(state.named, fighters))), f"against {against}")
+        detail = f"{named}, as foes" if way.fields.get("join") else f"against {named}"
+        yield Button(way.filled(foes=tuple(map(state.named, fighters))), detail)
     yield Button(Opens(foes.MENU, label="More foes" if state.fight else "More foes, or fewer heroes"))
 
 

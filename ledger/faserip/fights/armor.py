@@ -12,6 +12,8 @@ class Cover(NamedTuple):
 
     armor: int
     field: int = 0
+    # Whether all of it is a protection's.
+    protected: bool = False
 
 
 def cover_against(state: Faserip, target: str, form: str, kind: str = "", mental: bool = False) -> Cover:
@@ -27,4 +29,5 @@ def cover_against(state: Faserip, target: str, form: str, kind: str = "", mental
     worn = max(armor, protection_against(hero, form, kind, "mental" if mental else ""))
     block = defense.armor if defense and not mental and form not in state.words("forms.unblocked") else 0
     wears = field > worn and state.rules["armor.field_fails"]
-    return Cover(max(worn, field) + block, field if wears else 0)
+    protected = worn > max(armor, 0) and worn >= field and not block
+    return Cover(max(worn, field) + block, field if wears else 0, protected)

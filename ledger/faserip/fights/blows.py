@@ -135,7 +135,7 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, 
     is_down_minion = state.roster[target].minion and not state.is_up(target)
     checked = (KILL,) if is_down_minion else (KILL, STUN, SLAM)
     stakes, boost = outcome.stakes, Boost(at_once=at_once)
-    armor, field = cover_against(state, target, form, stakes.kind, stakes.mental)
+    armor, field, protected = cover_against(state, target, form, stakes.kind, stakes.mental)
     blow = Blow(
         stakes.amount,
         armor,
@@ -143,12 +143,19 @@ def land(decision: Decision[Faserip], outcome: SettledFeat, deferral: Deferral, 
         is_edged(state, form),
         targets_mind(state, stakes.mental),
         field=field,
+        protected=protected,
     )
     take_blow(decision, target, blow, lambda: boost, deferral)
     # A charger whom an earlier target's armor has felled is already facing a check.
     if armor and form in state.words("forms.charges") and state.heroes[outcome.who].body.points:
         own = cover_against(state, outcome.who, form)
-        rebound = Blow(min(armor, stakes.amount), own.armor, field=own.field, rebound_from=target)
+        rebound = Blow(
+            min(armor, stakes.amount),
+            own.armor,
+            field=own.field,
+            rebound_from=target,
+            protected=own.protected,
+        )
         take_blow(decision, outcome.who, rebound, lambda: boost, deferral)
 
 

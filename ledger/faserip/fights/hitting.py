@@ -13,6 +13,7 @@ from ledger.faserip.fights.means import Means, means_of
 from ledger.faserip.fights.resisting import threaten
 from ledger.faserip.forms import color_to_hit
 from ledger.faserip.health.checks import Deferral, waiting_last
+from ledger.faserip.health.wounds import cover_in_words
 from ledger.faserip.ranks import COLORS
 from ledger.faserip.rolls.feats import Boost, SettledFeat, make_roll, settle
 from ledger.faserip.rolls.shifts import Column, column_for
@@ -135,11 +136,11 @@ def _land_on_each(
 
 def _quote_the_hit(decision: Decision[Faserip], target: str, means: Means) -> None:
     state = decision.state
-    armor = cover_against(state, target, means.form, means.kind, means.mental).armor
+    armor, field, protected = cover_against(state, target, means.form, means.kind, means.mental)
     if means.damage and armor:
-        through = max(0, means.damage - armor)
+        through, cover = max(0, means.damage - armor), cover_in_words(armor, field, protected)
         decision.quote(
-            f"A hit deals {decision.name(target)} {through} ({means.damage} less {armor} armor)",
+            f"A hit deals {decision.name(target)} {through} ({means.damage} less {armor} {cover})",
             damage=means.damage,
             armor=armor,
             secret=state.roster[target].npc,

@@ -26,9 +26,15 @@ def resistance_rolled(decision: Decision[Faserip], outcome: SettledFeat) -> None
         return
     begin_effect(decision, who, label=label_for(state, who, threat.label))
     if threat.damage:
-        armor, field = cover_against(state, who, threat.form, threat.kind, mental)
+        armor, field, protected = cover_against(state, who, threat.form, threat.kind, mental)
         blow = Blow(
-            threat.damage, armor, "", is_edged(state, threat.form), targets_mind(state, mental), field=field
+            threat.damage,
+            armor,
+            "",
+            is_edged(state, threat.form),
+            targets_mind(state, mental),
+            field=field,
+            protected=protected,
         )
         # The Karma that was declared was for resisting, not for a Kill check that follows.
         boost = Boost(at_once=outcome.boost.at_once)

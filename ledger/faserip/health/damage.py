@@ -100,8 +100,10 @@ class Damage(Rolling):
             )
         result = next((name for name in given if name != "ranks"), "")
         kinds = (read_kind(state, self.kind or ""), "mental" if self.mental else "")
-        armor = max(self._armor(decision, who), protection_against(state.heroes[who], *kinds))
+        armor, protection = self._armor(decision, who), protection_against(state.heroes[who], *kinds)
         blow = Blow(self._amount(state), armor, result, self.edged, mental, self.ranks or 0)
+        if protection > armor:
+            blow = blow._replace(armor=protection, protected=True)
         deferral = Deferral.UNLESS_GIVEN if self.defer else Deferral.NEVER
         take_blow(decision, who, blow, lambda: self.boost(decision), deferral)
 

@@ -27,6 +27,8 @@ class Blow(NamedTuple):
     ranks: int = 0
     field: int = 0
     rebound_from: str = ""
+    # Whether `armor` is a protection's.
+    protected: bool = False
 
 
 def protection_against(hero: Hero, *kinds: str) -> int:
@@ -98,6 +100,7 @@ def _take_health(decision: Decision[Faserip], who: str, blow: Blow) -> None:
             strain=strain,
             field_down=strain > 0 and spent,
             rebound_from=blow.rebound_from,
+            protected=blow.protected,
         )
     )
     if below and track.negative_lost >= hero.maximum():

@@ -27,10 +27,16 @@ class Relief(Wound):
     tone = "good"
 
 
+def cover_in_words(stopped: int, by_field: int, protected: bool) -> str:
+    """What took something off a blow. With a block on top of it, the whole counts as armor (F8)."""
+    return "protection" if protected else "force field" if by_field >= stopped else "armor"
+
+
 class DamageTaken(Harm):
     """`points` and `negative` are what it cost, after armor and as far as there was any to lose.
 
-    `strain` is what a force field stopped. `rebound_from` is the one whose armor turned a charge back.
+    `armor` is all that was taken off, and is `protected` if a protection did it. `strain` is what a force
+    field stopped. `rebound_from` is the one whose armor turned a charge back.
     """
 
     kind = "damage_taken"
@@ -44,6 +50,7 @@ class DamageTaken(Harm):
     strain: int = 0
     field_down: bool = False
     rebound_from: str = ""
+    protected: bool = False
 
     def apply(self, state: Faserip) -> None:
         if self.strain:
@@ -57,19 +64,21 @@ class DamageTaken(Harm):
     def tell(self, names: Names) -> str:
         source = f" that rebounds from {names[self.rebound_from]}" if self.rebound_from else ""
         down = ", and the force field is down for this turn" if self.field_down else ""
+        cover = cover_in_words(min(self.damage, self.armor), self.strain, self.protected)
         if self.armor >= self.damage:
-            return f"{names[self.who]}'s armor stops all {self.damage} damage{source}{down}"
-        stopped = f" ({self.damage} less {self.armor} armor)" if self.armor else ""
+            return f"{names[self.who]}'s {cover} stops all {self.damage} damage{source}{down}"
+        stopped = f" ({self.damage} less {self.armor} {cover})" if self.armor else ""
         damage = "mental damage" if self.mental else "damage"
         return f"{names[self.who]} takes {self.damage - self.armor} {damage}{source}{stopped}{down}"
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
+        uncovered = {"armor": 0, "strain": 0, "protected": False}
         if self.rebound_from and hidden(self.rebound_from):
             # Its size is that NPC's armor, so a hero learns only what they felt.
             felt = 0 if hidden(self.who) else max(0, self.damage - self.armor)
-            return self.model_copy(update={"damage": felt, "armor": 0, "strain": 0}) if felt else None
+            return self.model_copy(update={"damage": felt, **uncovered}) if felt else None
         # The blow is seen. What it cost would give away an NPC's Health and armor.
-        unseen = {"armor": 0, "points": 0, "negative": 0, "strain": 0, "field_down": False}
+        unseen = {"points": 0, "negative": 0, "field_down": False, **uncovered}
         return self.model_copy(update=unseen) if hidden(self.who) else self
 
 

@@ -20,7 +20,7 @@ from ledger.faserip.state import ABILITIES, Faserip
 from ledger.grammar import WhoArg, Wording, arg, opt
 from ledger.model.decision import Decision
 from ledger.model.state import CHARACTER
-from ledger.names import Names, counted, created_in, listed
+from ledger.names import Names, counted, created_in, listed, several
 from ledger.story.drafts import DraftsSettled, drafted_in
 
 MOST_FOES = 1000
@@ -236,4 +236,4 @@ def _described(state: Faserip, foes: tuple[str, ...]) -> str:
             words[listing.group if listing.group and groups[listing.group] > 1 else listing.name] += 1
         else:
             words[f"a foe of {state.ladder.of(state.ladder.number(foe)).name} rank"] += 1
-    return listed(word if count == 1 else f"{word} x{count}" for word, count in words.items())
+    return listed(word if count == 1 else several(word, count) for word, count in words.items())

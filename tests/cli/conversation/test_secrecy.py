@@ -111,7 +111,7 @@ def test_minions_who_were_prepared_in_secret_have_their_names_in_a_public_fight(
     talker.tap(talker.tap(added, "Roll initiative"), "Reveal them")
     assert "Ninja 3" in table.text("fight --players")
     table.script("attack Ninja Ada -d 1,1,1\ninitiative\nfight end")
-    assert "Ada fought Ninja (3)" in told(table) and "someone" not in told(table)
+    assert "Ada fought Ninja x3" in told(table) and "someone" not in told(table)
     assert "Spy" not in told(table)
 
 

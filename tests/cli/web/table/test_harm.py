@@ -1,5 +1,7 @@
 """Protection, gear and Popularity by touch."""
 
+import re
+
 import pytest
 
 from tests.cli.web.table.test_editing import editing, row, sent
@@ -56,3 +58,54 @@ def test_a_victorys_popularity_takes_one_tap_more(finger, table):
     assert in_view(judge.page.get_by_role("button", name="+2 Popularity"))
     judge.tap("+2 Popularity")
     assert (judge.taps, table.show("Ada", "popularity"), table.show("Bo", "popularity")) == (3, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("die", "ending"), [(1, "(resources Good), but the roll failed"), (99, "(resources Good)")]
+)
+def test_the_answer_to_a_request_says_if_its_roll_failed(finger, table, die, ending):
+    table("character edit Ada --resources Rm --note x")
+    ada = finger("Ada")
+    ada.table("Buy gear")
+    ada.write("What", "Van")
+    ada.page.locator("#step").get_by_label("Resources", exact=True).fill("Good")
+    ada.tap("Ask the Judge", "#step")
+    table(f"approve {table('status')['entries']} --dice {die}")
+    assert ada.page.locator("#waiting p", has_text="The Judge approved").inner_text().endswith(ending)
+
+
+def test_three_dying_foes_leave_a_request_in_view(finger, table):
+    table("character add Bot --minion --count 3 --like Siren")
+    table("damage Bot 5 --kill --dice 1,1,1")
+    ada = finger("Ada")
+    ada.table("Buy gear")
+    ada.write("What", "Rope")
+    ada.page.locator("#step").get_by_label("Resources", exact=True).fill("Poor")
+    ada.tap("Ask the Judge", "#step")
+    waiting = finger().page.locator("#waiting")
+    buttons = waiting.get_by_role("button", name=re.compile("^(Aid|Approve)")).all()
+    assert [in_view(button) for button in buttons] == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("sheet", "blow", "told"),
+    [
+        (
+            "--protection Bolt=energy",
+            "attack Siren Ada --as energy --damage 30 -d 50",
+            "30 less 20 protection",
+        ),
+        ("--protection Bolt=fire", "damage Ada 15 --kind fire", "Ada's protection stops all 15"),
+        ("--force-field Bolt", "attack Siren Ada --as energy --damage 30 -d 50", "30 less 20 force field"),
+        (
+            "--force-field Bolt",
+            "attack Siren Ada --as energy --damage 5 -d 50",
+            "Ada's force field stops all 5",
+        ),
+        ("--protection Bolt=blunt --armor Rm", "attack Siren Ada --damage 40 -d 50", "40 less 30 armor"),
+    ],
+)
+def test_a_blow_names_what_stopped_it(table, sheet, blow, told):
+    table.script(CAMPAIGN)
+    table(f"character edit Ada {sheet} --note x")
+    assert told in table.text(blow)
