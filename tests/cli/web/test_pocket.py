@@ -51,6 +51,7 @@ def test_every_link_stays_in_the_file_and_every_slip_comes_back_as_a_request(tab
     if system == "faserip":
         table(f'damage "{hero}" 5')
     written_over = {"AMOUNT": 3, "PRICE": 3, "ENTRY": plenty, "RANK": "Good", "KIND": "robbery"}
+    written_over["RESOURCES"] = "Feeble"
     slips = slips_in(text)
     assert any(" advance " in slip for slip in slips)
     for slip in slips:
