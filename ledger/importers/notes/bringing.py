@@ -13,7 +13,9 @@ from ledger.common.amending.secrecy import Hide
 from ledger.common.amending.strikes import standing
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.importers.doubts import Doubt, short_id
 from ledger.importers.files import dates
+from ledger.importers.files.cells import quoted
 from ledger.importers.files.source import Source
 from ledger.importers.intake import ROWS_SHOWN, Intake
 from ledger.importers.notes.reading import Chapter, Written, read_notes
@@ -120,7 +122,7 @@ def _share(one: set[str], other: set[str]) -> float:
 
 
 class _Edition:
-    """One reading of a file. Its notes are paired with the campaign's by their words, and then by their places."""
+    """One reading of a file. Its notes are paired with the campaign's by their words."""
 
     def __init__(self, intake: Intake, history: History, written: dict[int, list[Written]]) -> None:
         self.intake = intake
@@ -139,12 +141,9 @@ class _Edition:
         authors = Counter(kept.author for kept in self.pairs.values() if kept.author)
         author = max(authors, key=authors.__getitem__, default=digest(self.written))
         for session, notes in self.written.items():
-            gone = [kept for kept in self.gone[session] if kept.author == author and kept.stands]
-            if len(gone) == len(self.new[session]):
-                self.pairs |= zip(self.new[session], gone, strict=True)
-            else:
-                for kept in gone:
-                    self._drop(kept, author)
+            for kept in self.gone[session]:
+                if kept.author == author and kept.stands:
+                    self._ask_about(kept, author)
             for note in notes:
                 with self.intake.row(f"line {note.line}"):
                     self._store(session, note, author)
@@ -177,10 +176,13 @@ class _Edition:
         self.new[session] = [note for note in self.new[session] if note not in pairs]
         self.gone[session] = [kept for kept in self.gone[session] if kept not in taken]
 
-    def _drop(self, kept: Kept, author: str) -> None:
-        self._execute(Revert(entry=kept.entry), author, "It is no longer in the file of notes.")
-        self.intake.report.updated += 1
-        self.intake.warn(f"Entry {kept.entry} is struck, since the file no longer has that note.")
+    def _ask_about(self, kept: Kept, author: str) -> None:
+        """The file may only be an older or a partial copy, so the note stays unless a person says otherwise."""
+        text = f"The file no longer has the note of entry {kept.entry}, {quoted(kept.text)}. Should it go?"
+        choices = {"drop": "Strike it", "keep": "Keep it"}
+        if self.intake.ask(Doubt(short_id("note", kept.entry), "", text, choices, optional=True)) == "drop":
+            self._execute(Revert(entry=kept.entry), author, "It is no longer in the file of notes.")
+            self.intake.report.updated += 1
 
     def _store(self, session: int, note: Written, author: str) -> None:
         report, kept = self.intake.report, self.pairs.get(note)

@@ -27,7 +27,7 @@ def offers(heroes):
 def test_every_part_of_a_line_is_completed(offers):
     expected = {
         "sess": ["session"],
-        "session ": ["edit", "end", "start"],
+        "session ": ["add", "edit", "end", "recount", "start"],
         "rules s": ["set"],
         "help stunt t": ["try"],
         "show a": ["Ada"],

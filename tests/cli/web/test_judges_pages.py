@@ -144,7 +144,10 @@ def test_an_older_campaign_is_offered_the_newer_rules(table, tmp_path, system):
     with serving(table.path, tmp_path / "links.json") as served:
         judge = Judge(served)
         assert "Adopt the newer rules" in judge.go("house-rules")
-        assert "Adopt the newer rules" not in judge.go("house-rules", "POST", data={"_topic": "newer"})
+        page = judge.go("house-rules", "POST", data={"_topic": "newer"})
+        if system == "faserip":  # It has an old log, whose numbers were also played in it.
+            page = judge.go("house-rules", "POST", data=judge.fields("No, keep the numbers as they are"))
+        assert "Adopt the newer rules" not in page
     assert table("rules")["offered"] == {}
 
 

@@ -75,7 +75,7 @@ def test_the_same_notes_add_nothing_and_one_undo_takes_them_back(noted):
 def test_after_an_edit_the_campaign_says_what_the_file_does(noted, old, new):
     before = [story(noted, 1), story(noted, 2)]
     edited = NOTES.replace(old, new)
-    noted.text("import -", edited)
+    noted.text("import - --answer drop", edited)
     entries = noted("status")["entries"]
     noted.text("import -", edited)
     assert noted("status")["entries"] == entries
@@ -83,6 +83,11 @@ def test_after_an_edit_the_campaign_says_what_the_file_does(noted, old, new):
         assert sorted(story(noted, chapter.number)) == sorted(note.text for note in chapter.notes)
     noted.plays(f'recap => "title={chapter.title}" date={chapter.date}\nverify\nundo')
     assert [story(noted, 1), story(noted, 2)] == before
+
+
+def test_a_note_that_the_file_lacks_stays_unless_it_is_dropped(noted):
+    assert "Should it go?" in noted.text("import -", NOTES.replace("Nobody paid.", "It rained."))
+    assert story(noted, 1)[2:] == ["Nobody paid.", "It rained."]
 
 
 def test_what_the_judge_has_changed_stands(noted):
