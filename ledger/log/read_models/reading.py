@@ -97,7 +97,10 @@ class Reading(Generic[V]):
 
     def last(self, key: str) -> V | None:
         """The value of the key's last row."""
-        return next((value for _, value in self.rows(key, newest_first=True)), None)
+        stored = self._stored
+        found = next((value for _, value in self.rows(key, newest_first=True)), None)
+        # Rows that were made anew meanwhile end their runs elsewhere, perhaps in the range already passed.
+        return found if stored == self._stored else self.last(key)
 
     def at(self, key: str, number: int) -> tuple[int, V | None]:
         """The key's last row up to an entry, or 0 and None. It is quick for many entries that lie near each other."""
