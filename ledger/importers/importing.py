@@ -57,6 +57,8 @@ def import_files(
             with source.naming_refusals():
                 format_.read(source, Intake(batch, file, source.options))
             file.warnings[:0] = [Finding("", doubt) for doubt in source.doubts]
+            asked = {doubt.id for earlier in report.files[:-1] for doubt in earlier.doubts}
+            file.doubts = [doubt for doubt in file.doubts if doubt.id not in asked]
             held_up |= bool(file.bad) and not (skip_bad or format_.skips_bad_rows)
         report.entries = batch.entries
         if held_up:

@@ -13,7 +13,7 @@ from ledger.faserip.importers.text.stats import seven_ranks
 from ledger.importers import Finding, Format, Intake, Source, bring_sheet
 from ledger.importers.files.cells import quoted
 from ledger.importers.files.documents import literal
-from ledger.importers.files.tables import FileTable, Layout, TableRow, is_total
+from ledger.importers.files.tables import FileTable, Layout, TableRow, heading, is_total
 from ledger.names import listed
 
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
@@ -97,7 +97,7 @@ def _roles(table: FileTable, rows: list[TableRow], intake: Intake) -> dict[int, 
         if place in roles or not filled or numbering or role_of(header) in {"harmless", *ignored}:
             continue
         roles[place] = "prose"
-        if role_of(header) != "prose":
+        if role_of(header) != "prose" and heading(header) != "status":
             intake.not_read(f"{quoted(header)}, whose cells go into the descriptions", f"column {place + 1}")
     return dict(sorted(roles.items()))
 

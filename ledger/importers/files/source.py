@@ -21,6 +21,9 @@ from ledger.text import decode, encoding_of
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)\n```\s*\Z", re.DOTALL)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PDF_OR_PICTURE = re.compile(
+    rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|mif|avif)", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,8 @@ class Source:
             return ""
         if self.data.startswith(_OLD_OFFICE):
             raise Refusal("It is an old or password-protected Office file.", "Save it as xlsx, ods or CSV.")
+        if _PDF_OR_PICTURE.match(self.data):
+            raise Refusal("It is a PDF or a picture, which cannot be read.", "Copy or type its text instead.")
         text = self._decoded()
         return _FENCED.sub(r"\1", text) if text.count("```") == 2 else text
 

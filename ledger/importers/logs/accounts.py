@@ -68,9 +68,7 @@ def _owners(log: PlayerLog, resolver: NameResolver) -> dict[str, str | Refusal]:
     owners: dict[str, str | Refusal] = {}
     for form, name in names.items():
         try:
-            owners[form] = resolver.exactly(name, CHARACTER) or resolver.find(
-                name.rstrip(".") or name, CHARACTER
-            )
+            owners[form] = called(name, resolver) or resolver.find(name.rstrip(".") or name, CHARACTER)
         except Refusal as refusal:
             owners[form] = refusal
     return owners
@@ -80,15 +78,23 @@ def _implied(source: Source, sheet: str, resolver: NameResolver) -> str:
     """Whom the name of the file or the sheet points to."""
     named = _FOUNDRY_NAME.fullmatch(source.name)
     for hint in filter(None, (named and named[1], sheet)):
-        fitting = [who for name, who in resolver.names(CHARACTER).items() if _letters(name) == _letters(hint)]
-        if len(fitting) == 1:
-            return fitting[0]
+        if who := called(hint, resolver):
+            return who
     if named:
         raise Refusal(
             f'There is no character called "{named[1].replace("-", " ")}".',
             advise("Add the character first, or say whose log it is", retry(character=TO_FILL)),
         )
     raise Refusal("It does not say whose log it is.", advise("Name the character", retry(character=TO_FILL)))
+
+
+def called(name: str, resolver: NameResolver) -> str | None:
+    """The one character with this name, however it is spaced and punctuated."""
+    if who := resolver.exactly(name, CHARACTER):
+        return who
+    letters = _letters(name)
+    fitting = [who for other, who in resolver.names(CHARACTER).items() if _letters(other) == letters]
+    return fitting[0] if letters and len(fitting) == 1 else None
 
 
 def _letters(name: str) -> str:

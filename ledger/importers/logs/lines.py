@@ -1,7 +1,7 @@
 """A player's own log of gains and spending, as a spreadsheet or Foundry keeps it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -13,9 +13,9 @@ from ledger.importers.files import dates
 from ledger.importers.files.cells import folded, number_in, quoted, whole_number
 from ledger.importers.files.source import Options
 from ledger.importers.files.tables import FileTable, TableRow, heading, is_total
-from ledger.importers.logs.wording import NO_REASON, is_banking, is_loss
+from ledger.importers.logs.wording import NO_REASON, is_banking, is_loss, is_opening, is_spending
 from ledger.importers.report import Finding
-from ledger.names import counted, key
+from ledger.names import counted, key, listed
 
 KINDS = ("gained", "spent", "lost", "banked")
 _SESSION = re.compile(
@@ -88,6 +88,16 @@ class PlayerLog:
     bad: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
     unread: list[Finding] = field(default_factory=list)
+    # Whether rows took their date and session from a row above.
+    filled_down: bool = False
+    # The reasons of rows that are taken as spending although nothing says so.
+    unsorted: list[str] = field(default_factory=list)
+
+    def guesses(self) -> Iterator[str]:
+        if self.filled_down:
+            yield "Guessed: a row with no date or session belongs to the evening above it."
+        if reasons := [quoted(reason) for reason in dict.fromkeys(self.unsorted)]:
+            yield f"Guessed to be spending, and not a loss: {listed(reasons)}."
 
 
 def checked_amount(value: object) -> int:
@@ -112,6 +122,24 @@ def unread_parts(table: FileTable) -> list[Finding]:
     return found
 
 
+def _evenings(rows: Sequence[TableRow]) -> dict[int, TableRow]:
+    """In a log that says only once when each evening was, the row that says it, by the number of each that does not.
+
+    Where it is the habit to say it in every row, or the dates merely stop, a blank means that nobody knows.
+    """
+    heads: dict[int, TableRow] = {}
+    head, last, enclosed, repeats = None, None, 0, 0
+    for row in rows:
+        if any(map(is_total, row.cells)) or is_opening(row.cell("reason")):
+            head = None
+        elif when := row.every("date", "session"):
+            repeats += when == last
+            head, last, enclosed = row, when, len(heads)
+        elif head:
+            heads[row.number] = head
+    return heads if enclosed > repeats else {}
+
+
 class _Reader:
     def __init__(self, table: FileTable, options: Options, all_rows: Sequence[TableRow]) -> None:
         self.table = table
@@ -121,6 +149,7 @@ class _Reader:
         self.log = PlayerLog(unread=unread_parts(table))
         written = (cell for row in all_rows for cell in row.every("date", "session"))
         self.order = dates.column_order(written, options.date_format)
+        self.evenings = _evenings(all_rows)
         self.unsigned = all((number_in(row.cell("amount")) or 0) >= 0 for row in table.rows)
         for row in table.rows:
             try:
@@ -227,7 +256,8 @@ class _Reader:
             raise Refusal("the amount is missing")
         if max(len(reason), len("; ".join(more))) > LONGEST_TEXT:
             raise Refusal(f"the reason is longer than the limit of {LONGEST_TEXT:,} characters")
-        moment, session = self._when(row)
+        moment, session = self._when(self.evenings.get(row.number, row))
+        self.log.filled_down |= row.number in self.evenings
         if stated and balance is None:
             self.log.warnings.append(Finding(row.where, f"the balance {quoted(stated)} cannot be checked"))
         character, note = row.cell("character"), "; ".join(more)
@@ -236,6 +266,8 @@ class _Reader:
         # A log that tells losses from spending by a column or a type is taken at its word.
         sorts_itself = "lost" in row.columns or row.cell("type").lower() in _DEBITS
         lines = [line.by_its_words(may_be_lost=not sorts_itself) for line in lines]
+        if not sorts_itself and "spent" not in row.columns and not is_spending(f"{reason} {note}"):
+            self.log.unsorted += [reason for line in lines if line.kind == "spent"]
         return [*lines[:-1], lines[-1]._replace(balance=balance)]
 
     def _when(self, row: TableRow) -> tuple[datetime | None, int | None]:

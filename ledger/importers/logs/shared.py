@@ -1,12 +1,15 @@
 """A log that the whole table shares, with a column of amounts for each hero."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from ledger.errors import Refusal
+from ledger.importers.doubts import Doubt, short_id
 from ledger.importers.files.cells import number_in, quoted
 from ledger.importers.files.source import Options, Source
 from ledger.importers.files.tables import FileTable, Layout
+from ledger.importers.logs.accounts import called
 from ledger.importers.logs.headers import AMOUNTS, HINT, LOG
 from ledger.importers.logs.lines import NOTHING, PlayerLog, read_log, unread_parts
 from ledger.importers.report import Finding
@@ -18,6 +21,21 @@ SHARED = Layout(
     lambda roles: bool({"date", "session", "reason"} & set(roles)),
 )
 _UNIT = re.compile(r"(?:['\u2019]s)?[ (]{1,3}(?:karma|points|xp)\)?$", re.IGNORECASE)
+# What a table writes under a hero who had no part in a row.
+_NO_PART = (
+    *NOTHING,
+    "--",
+    "n/a",
+    "na",
+    "none",
+    "absent",
+    "abs",
+    "away",
+    "out",
+    "sick",
+    "not here",
+    "retired",
+)
 
 
 def shared_table(source: Source) -> FileTable | None:
@@ -29,10 +47,14 @@ def _of_numbers(table: FileTable) -> list[int]:
     """The columns with a header and no role, whose cells are mostly numbers."""
     found = []
     for place in _free(table):
-        cells = [cell for row in table.rows if (cell := row.at(place)) not in NOTHING][:200]
+        cells = [cell for row in table.rows if _says(cell := row.at(place))][:200]
         if 2 * sum(number_in(cell) is not None for cell in cells) > len(cells):
             found.append(place)
     return found
+
+
+def _says(cell: str) -> bool:
+    return cell.lower().strip("().") not in _NO_PART
 
 
 def _free(table: FileTable) -> list[int]:
@@ -40,18 +62,21 @@ def _free(table: FileTable) -> list[int]:
     return [place for place, header in enumerate(table.header) if header and place not in used]
 
 
-def read_shared(table: FileTable, options: Options, resolver: NameResolver) -> PlayerLog:
+def read_shared(
+    table: FileTable, options: Options, resolver: NameResolver, ask: Callable[[Doubt], str] = lambda doubt: ""
+) -> PlayerLog:
     """Each line has its hero's name. The table learns which columns hold amounts."""
     log, heroes, numeric = PlayerLog(), {}, _of_numbers(table)
+    strangers: dict[int, Finding] = {}
     for place in _free(table):
         name = _UNIT.sub("", table.header[place])
         try:
-            who = resolver.exactly(name, CHARACTER)
+            who = called(name, resolver)
             if who or place in numeric:
                 heroes[place] = resolver.state.name_of(who or resolver.find(name, CHARACTER))
         except Refusal as refusal:
             if not options.character:
-                log.bad.append(Finding(f"column {quoted(table.header[place])}", refusal.summary))
+                strangers[place] = Finding(f"column {quoted(table.header[place])}", refusal.summary)
     if not heroes:
         headers = ", ".join(quoted(table.header[place]) for place in numeric[:10])
         raise Refusal(
@@ -59,12 +84,24 @@ def read_shared(table: FileTable, options: Options, resolver: NameResolver) -> P
             "If it has a column for each hero, add or import the heroes first.",
             HINT,
         )
+    party = map(resolver.state.name_of, resolver.party())
+    without = {short_id(name): name for name in party if name not in heroes.values()}
+    for place, fault in strangers.items():
+        whose = Doubt(
+            short_id("column", fault.where), fault.where, "Whose Karma is it?", without, optional=True
+        )
+        if without and (answer := ask(whose)):
+            heroes[place] = without[answer]
+        else:
+            log.bad.append(fault)
     for place, name in heroes.items():
         columns = {**table.columns, "amount": [place]}
         columns.pop("balance", None)  # A total across the heroes is nobody's balance.
-        rows = [row._replace(columns=columns) for row in table.rows if row.at(place) not in NOTHING]
+        rows = [row._replace(columns=columns) for row in table.rows if _says(row.at(place))]
         own = read_log(replace(table, columns=columns, rows=rows), options, table.rows)
         log.lines += [line._replace(character=name) for line in own.lines]
+        log.filled_down |= own.filled_down
+        log.unsorted += own.unsorted
         log.bad += [Finding(where, f"for {name}, {text}") for where, text in own.bad]
         log.warnings += [Finding(where, f"for {name}, {text}") for where, text in own.warnings]
     table.columns["heroes"] = list(heroes)

@@ -14,9 +14,12 @@ _BANKED = re.compile(
     rf"|^(?:moved|put|saved|deposit\w*|transfer\w*)\b.* (?:(?:in|for) {_FUND}|(?:to|in|into) (?:the )?bank$)"
 )
 _LOST = re.compile(
-    r"\b(?:lost|loss|losses|penalty|penali[sz]ed|defeat|defeated|beaten|failed|failure|destruction|property damage)\b"
+    r"\b(?:lost|loss|losses|penalty|penali[sz]ed|docked|defeat|defeated|beaten|captured|surrendered|fled|ran away"
+    r"|fail(?:ed|ure|ing)|missed|forgot|skipped|stood up|late (?:for|to)|left early|broken?|lied|abandoned"
+    r"|destruction|destroyed|wrecked|damaged|(?:property|collateral) damage|killed|killing|died|death"
+    r"|escaped|got away|stole|theft|commit(?:ted)?|permit(?:ted)?)\b|^(?:let|allowed)\b"
 )
-_SPENT = re.compile(r"^(?:spent|spend|paid|bought|used|raised)\b")
+_SPENT = re.compile(r"^(?:paid|bought|used|raised)\b|\b(?:spent|spend|spending|(?:re)?rolls?|stunts?)\b")
 _OPENS = re.compile(
     r"^(?:start|starting|opening|initial|balance)\W*$|\b(?:start|open|initial|begin)\w* (?:karma|balance|points)\b"
     r"|\b(?:carried|brought) (?:forward|over)\b|\bcharacter creation\b"
@@ -28,7 +31,11 @@ def is_banking(words: str) -> bool:
 
 
 def is_loss(words: str) -> bool:
-    return bool(_LOST.search(text := words.lower())) and not _SPENT.match(text)
+    return bool(_LOST.search(words.lower())) and not is_spending(words)
+
+
+def is_spending(words: str) -> bool:
+    return bool(_SPENT.search(words.lower()))
 
 
 def is_opening(words: str) -> bool:

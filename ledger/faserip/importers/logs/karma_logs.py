@@ -4,7 +4,7 @@ import re
 
 from ledger.advice import TO_FILL, advise, retry
 from ledger.errors import Refusal
-from ledger.faserip.importers.logs.openings import covered
+from ledger.faserip.importers.logs.openings import covered, covered_since
 from ledger.faserip.importers.logs.posting import (
     OPENING,
     Settlement,
@@ -34,7 +34,7 @@ def _read(source: Source, intake: Intake) -> None:
 def _read_shared(source: Source, intake: Intake) -> None:
     table = shared_table(source)
     assert table
-    _bring_table(source, intake, table, read_shared(table, source.options, intake.resolver))
+    _bring_table(source, intake, table, read_shared(table, source.options, intake.resolver, intake.ask))
 
 
 def _bring_table(source: Source, intake: Intake, table: FileTable, log: PlayerLog) -> None:
@@ -50,6 +50,7 @@ def bring_log(intake: Intake, log: PlayerLog, logs: dict[str, list[LogLine]]) ->
     """`logs` holds the log's lines by character."""
     intake.report.warnings += log.warnings
     intake.report.unread += log.unread
+    intake.report.understood += log.guesses()
     intake.report.bad += sorted(log.bad, key=lambda bad: [*map(int, re.findall(r" ([0-9]+)$", bad.where))])
     if intake.options.opening and len(logs) > 1:
         raise Refusal(
@@ -86,7 +87,9 @@ def _bring_one(intake: Intake, books: Reconciliation, stated: int | None) -> Non
             f"for {books.name} ({sum(it.amount for it in earlier):+,}, in entries {earlier[0].entry} to "
             f"{earlier[-1].entry})."
         )
-    Settlement(books, new, lost, ask_of_lacking(books, lost)).post(taken)
+    settlement = Settlement(books, new, lost, ask_of_lacking(books, lost))
+    corrections = [(posting, amount) for posting, amount, _, _ in settlement.corrections]
+    settlement.post(covered_since(books, new, corrections) if books.logs else taken)
 
 
 def _has(books: Reconciliation, opening: LogLine) -> bool:

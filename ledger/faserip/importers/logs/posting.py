@@ -79,6 +79,8 @@ class Settlement:
         self, books: Reconciliation, new: Sequence[Verdict], lost: Sequence[Posting], fate: str
     ) -> None:
         self.books, self.intake, self.who, self.new = books, books.intake, books.who, new
+        # The row that the opening balance goes on standing for, so that it moves nothing.
+        self._start: LogLine | None = None
         self.kept = lost if fate == KEEP else ()
         # Each posting's right amount, with the origin of the entry that corrects it and the place of its row.
         self.corrections = [
@@ -96,7 +98,17 @@ class Settlement:
         """Before the first row, and after each."""
         raised = sum(max(0, amount - posting.amount) for posting, amount, _, _ in self.corrections)
         held = self.intake.state.balance(self.who, "earned") + raised
-        return list(accumulate((it.line.amount for it in self.new), initial=held))
+        amounts = (0 if it.line is self._start else it.line.amount for it in self.new)
+        return list(accumulate(amounts, initial=held))
+
+    def _sparing_start(self, covered: Covered) -> Covered:
+        """Leaves the starting Karma in the opening balance, unless the rows would then run short."""
+        self._start = covered.start
+        spared = covered.earned - (covered.start.amount if covered.start else 0)
+        if self.deepest_dip(min(0, spared)):
+            self._start = None
+            return covered
+        return covered._replace(earned=spared)
 
     def post(self, covered: Covered) -> None:
         """What adds comes before what takes away, so that nothing runs short on the way."""
@@ -105,6 +117,7 @@ class Settlement:
             # What holds it up is the likelier cause of any shortfall.
             intake.report.added += len(self.new)
             return
+        covered = self._sparing_start(covered)
         if shortfall := self.deepest_dip(min(0, covered.earned)):
             raise self._below_zero(shortfall)
         at_once = not self.deepest_dip(covered.earned)
@@ -114,7 +127,8 @@ class Settlement:
         for verdict in self.new:
             with intake.row(verdict.line.where) as row:
                 row.known_as(self.books.stamped(verdict.origin))
-                row.execute(backfill(self.who, verdict.line), verdict.line.note)
+                kept = {"counted": True} if verdict.line is self._start else {}
+                row.execute(backfill(self.who, verdict.line, **kept), verdict.line.note)
         self._take_off(0 if at_once else covered.earned)
         self._take_off(covered.banked, banked=True)
         self._correct(upwards=False)

@@ -63,6 +63,8 @@ class FieldReader:
             self.features.take(role, value, where)
         elif is_blank(value) or role == "harmless" or (self.sheet.is_our_own and heading(label) in _DERIVED):
             return
+        elif heading(label) == "status" and written(value).lower() == "retired":
+            self.sheet.retired = True
         elif role == "about" and isinstance(value, str):
             self.sheet.description += [plain(line) for line in value.strip().split("\n")]
         elif role in ("prose", "about"):

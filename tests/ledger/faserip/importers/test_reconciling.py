@@ -1,6 +1,7 @@
 """A log is held against the books, so that nothing counts twice."""
 
 import re
+from datetime import date
 
 import pytest
 
@@ -107,7 +108,7 @@ def test_a_roster_and_a_log_that_differ_are_asked_about_once(table, bring, asked
     assert f"leaving {left}" in asked(LOG)
     bring(LOG, f"--answer {answer}")
     assert earned(table) == left
-    bring(LOG + "2026-02-21,Patrol,30\n")
+    bring(LOG + f"{date.today()},Patrol,30\n")
     assert earned(table) == left + 30
 
 
