@@ -80,7 +80,10 @@ class Home:
 
     async def submit(self, act: Form, request: Request) -> Response:
         typed = await posted(request)
-        return await self.in_turn(request, lambda library: _after(request, library, act(library, typed)))
+        upload = typed.get("upload", "")
+        return await self.in_turn(
+            request, lambda library: _after(request, library, act(library, typed), upload)
+        )
 
     async def bring_in(self, request: Request) -> Response:
         if not is_upload(request):
@@ -115,13 +118,15 @@ class Home:
         if "file" in request.query_params:
             raise Refusal(f"{sent[0].name} is not a whole campaign.", "Choose a campaign's file or a backup.")
         targets = [(listed, address) for listed, address in _with_addresses(library) if address]
-        if not targets or not self.uploads:
+        if not self.uploads:
             raise Refusal(
                 f"{sent[0].name} is not a whole campaign, and sheets and logs need one to go into.",
                 f"{'Open the' if targets else 'Start a new'} campaign first. Then choose Import, under More.",
             )
         names = [file.name for file in sent]
-        return page_of(library, "which", targets=targets, names=names, key=self.uploads.hold(sent))
+        return page_of(
+            library, "which", targets=targets, names=names, key=self.uploads.hold(sent), games=_games()
+        )
 
     def refused(self, request: Request, error: LedgerError) -> Response:
         return _front(library_of(request), fault=plain_lines(error), cut_short=isinstance(error, CutShort))
@@ -156,13 +161,18 @@ def _set_message(request: Request, answer: Response, name: str, text: str) -> No
     answer.set_cookie(name, value, 60 if text else 0, path=None, secure=secure, httponly=True)
 
 
-def _after(request: Request, library: Library, outcome: Listed | str) -> Response:
-    """A campaign that has just been made is shown. If it lacks a backup, that is made meanwhile."""
+def _after(request: Request, library: Library, outcome: Listed | str, upload: str = "") -> Response:
+    """A campaign that has just been made is shown, or the `upload` that is meant for it.
+
+    If it lacks a backup, that is made meanwhile.
+    """
     if isinstance(outcome, str):
         return telling(request, outcome)
     if outcome.trouble:
         back_up_meanwhile(outcome.location, 0)
-    return RedirectResponse(library.address(outcome) or "./", 303)
+    if (address := library.address(outcome)) and upload:
+        address += f"import?upload={quote(upload)}"
+    return RedirectResponse(address or "./", 303)
 
 
 def _bring_in_whole(request: Request, library: Library, sent: Sent) -> Response:

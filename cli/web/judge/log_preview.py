@@ -91,7 +91,7 @@ def keep_answers(upload: Upload, posted: Mapping[str, str]) -> str:
         if (alike := posted.get("alike")) and "kind" in posted:
             said[f"{alike}.kind"] = posted["kind"]
     upload.note(_NOTE, {name: answer for name, answer in said.items() if answer})
-    return f"row-{row}" if row else "questions"
+    return f"row-{row}" if row else "next-question"
 
 
 class LogPreview:

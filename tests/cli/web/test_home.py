@@ -135,8 +135,14 @@ def test_a_journal_cannot_bring_in_this_computers_files(home, folder, tmp_path):
     assert answer.status_code == 422 and "Line 3" in answer.text and not list(folder.glob("*"))
 
 
+def test_a_sheet_is_handed_to_a_campaign_that_is_started_for_it(home):
+    page = home.post("import", files={"files": ("c.txt", SHEET)}).text
+    (key,) = re.findall(r'name="upload" value="(\w+)"', page)
+    preview = home.post("new", data={"name": "Harbor", "game": "faserip/case", "upload": key}).text
+    assert "What was understood" in preview and "Cinder" in preview
+
+
 def test_a_sheet_is_handed_to_the_campaign_that_is_chosen(home):
-    assert "Start a new campaign first" in home.post("import", files={"files": ("c.txt", SHEET)}).text
     new(home)
     (path,) = re.findall(
         r'href="(/[^"]+upload=\w+)"', home.post("import", files={"files": ("c.txt", SHEET)}).text

@@ -99,3 +99,16 @@ def test_a_long_log_is_settled_by_touch_on_a_phone(served, heroes, visit):
     page.get_by_text("Stored: 129 new").wait_for()
     assert heroes.show("Ada", "karma.earned") == 117 * 20 - 13 * 5
     assert heroes.text("log --last 200").count("loses 5") == 13
+
+
+def test_an_answer_leads_to_the_next_open_question(judge):
+    judge.upload("Reason,Ada,Sam,Kim\nPatrol,5,5,5\n" + "".join(f"Deed {n},1,1,1\n" for n in range(3)))
+    before = re.search(r'id="next-question"[^>]*question-(\w+)', judge.page.text)[1]
+    post(judge, "Bo")
+    assert judge.page.url.fragment == "next-question"
+    assert re.search(r'id="next-question"[^>]*question-(\w+)', judge.page.text)[1] != before
+
+
+def test_a_long_list_of_notes_is_folded_away(judge):
+    notes = "## Session 1 (3 February 2024)\n\n" + "".join(f"- Clue {n}\n" for n in range(30))
+    assert re.search(r"(?s)<details><summary>What is added.*Clue 29.*</details>", judge.upload(notes, "a.md"))
