@@ -65,6 +65,10 @@ def reason_for(cause: str, reason: str) -> str:
     return term(reason) if cause in _WORDED_BY_RULES and not isinstance(reason, UsersOwn) else reason
 
 
+def _so_many(amount: int, unit: str) -> str:
+    return f"{amount:,} {unit.removesuffix('s') if amount == 1 and unit.endswith('points') else unit}"
+
+
 class Transfer(Event):
     kind = "transfer"
 
@@ -124,9 +128,7 @@ class Transfer(Event):
         giver, taker = owner(self.source) or "", owner(target) or ""
         amount = f"{self.amount:,}"
         if unit not in (names.get(giver), names.get(taker)):  # A pool may be named for what it holds.
-            amount = (
-                f"{amount} {unit.removesuffix('s') if self.amount == 1 and unit.endswith('points') else unit}"
-            )
+            amount = _so_many(self.amount, unit)
         why = reason_for(cause, self.reason) or cause
         if cause == LAPSE:
             if taker:
@@ -142,6 +144,8 @@ class Transfer(Event):
             if cause == GIFT:
                 return f"{names[giver]} gives {amount} to {names[taker]}"
             return f"{names[giver]} passes {amount} to {names[taker]}: {why}"
+        if cause == "opening":
+            return f"{names[giver]}'s opening balance falls by {amount}: {why}"
         # Name the account when it is the one saved for this cause, such as advancement.
         if account_name(self.source) == cause:
             amount += f" from {cause}"
@@ -150,7 +154,7 @@ class Transfer(Event):
     def toned(self) -> str:
         if self.source.startswith("sources:"):
             return "good"
-        return "bad" if self.target.startswith("losses:") and self.cause != LAPSE else ""
+        return "bad" if self.target.startswith("losses:") and self.cause not in _APART else ""
 
     def without_sheets(self, hidden: Hidden) -> Event | None:
         unseen = list(map(hidden, self.involves()))
@@ -190,7 +194,7 @@ def told_together(events: Sequence[Event], names: Names) -> dict[int, str]:
             everyone = listed((names[who] for who in places), whole=True)
             lines |= dict.fromkeys(places.values(), "")
             lines[min(places.values())] = say(
-                f"{everyone} each {'gain' if gained else 'lose'} {amount:,} {unit}: ", why
+                f"{everyone} each {'gain' if gained else 'lose'} {_so_many(amount, unit)}: ", why
             )
     return lines
 

@@ -217,6 +217,7 @@ def test_an_opening_balance_that_a_later_log_tells_counts_once_in_the_past(table
     )
     table.text("import - --character Kit", log(range(1, 4)))
     table.plays("show Kit => karma.earned=60\nshow Kit --as-of session:2 => karma.earned=30")
+    assert "Kit's opening balance falls by 60 Karma" in table.text("log")
 
 
 def test_until_then_a_further_log_makes_no_sessions(table):
