@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cli.verbs.lines import quoted
 from ledger import Campaign
-from ledger.model.state import CHARACTER
+from ledger.model.state import CHARACTER, PERSON
 from tests.compatibility.interface import interface
 from tests.table import Table
 
@@ -46,10 +46,11 @@ def copies(folder):
 def reports(path):
     """The JSON of every report on a campaign, by the line that asks for it."""
     with Campaign.open(path) as campaign:
-        roster = campaign.history().state.roster.values()
+        state = campaign.history().state
         lines = [*REPORTS, *OWN_REPORTS[campaign.system.name]]
-    lines += [f"{verb} {quoted(it.name)}" for it in roster for verb in ("show", "statement")]
-    lines += [f"dossier {quoted(it.name)}" for it in roster if it.sort == CHARACTER]
+    for it in state.roster.values():
+        verbs = {CHARACTER: ("show", "statement", "dossier"), PERSON: ("show", "dossier")}
+        lines += [f"{verb} {quoted(it.name)}" for verb in verbs.get(it.sort, ("show", "statement"))]
     return {line: Table(path)(line) for line in lines}
 
 
