@@ -28,6 +28,7 @@ from ledger.faserip.state import (
 )
 from ledger.features import BOND, written_tag
 from projections.faserip.fights.secrecy import CONDITIONS, public_fight, unseen_ending, with_falls_seen
+from projections.faserip.fights.strangers import without_unmet_targets
 from projections.faserip.masks import REAL_NAME, masked_keys, with_masks_on
 from projections.redaction.features import KnownFeatures
 from projections.redaction.game import Secrecy
@@ -209,5 +210,5 @@ SECRECY = Secrecy(
         "fight": public_fight,
     },
     lambda entry, known: [*unseen_ending(entry, known), *_workings_with_tags(entry)],
-    lambda entry, known: with_masks_on(with_falls_seen(entry, known), known),
+    lambda entry, known: with_masks_on(with_falls_seen(without_unmet_targets(entry, known), known), known),
 )

@@ -283,8 +283,8 @@ class Knowledge:
     def named_in(self, entry: Entry) -> list[str]:
         """Those whom the Judge's command names one by one.
 
-        A command is stored with ids, so several of one group are taken to have been given by the group's name.
-        One that is told to `reveal` names them all.
+        A command is stored with ids, so several of one group are taken to have been given by the group's name,
+        as are those that it lists as `grouped`. One that is told to `reveal` names them all.
         """
         shows_all = entry.command.get("reveal")
         if (command := self.history.system.commands.get(entry.verb)) and not (command.reveals or shows_all):
@@ -294,10 +294,12 @@ class Knowledge:
         if entry.skipped or (entry.by and any(entry.by in (then, hero.player) for then, hero in heroes)):
             return []
         groups = Counter((created_in(who), listing.group) for who, listing in listings.items())
+        grouped = entry.command.get("grouped", ())
         return [
             who
             for who, listing in listings.items()
-            if shows_all or not listing.group or groups[created_in(who), listing.group] == 1
+            if shows_all
+            or not (who in grouped or (listing.group and groups[created_in(who), listing.group] > 1))
         ]
 
     def _listings(self, who: str) -> list[Listing]:

@@ -79,6 +79,8 @@ class Attack(FollowUp, Declaring):
     reveal: RevealOpt = False
     # Set where the targets were given as a group's name, which is stored as its members.
     first: Annotated[bool, opt("")] = False
+    # Those of several targets who were given by their group's name, which reveals nobody.
+    grouped: Annotated[Who, opt("", "WHO", refers="who")] = ()
 
     def resolved(self, history: Past, today: str) -> Self:
         stored = super().resolved(history, today)
@@ -94,7 +96,10 @@ class Attack(FollowUp, Declaring):
             return self.model_copy(update={"first": True})
         if not (area or state.rules["targets.each"]):
             return self
-        return self.model_copy(update={"target": each_named(state, resolver, self.target, area)})
+        targets = each_named(state, resolver, self.target, area)
+        singly = {alone[0] for text in self.target if len(alone := resolver.who((text,))) == 1}
+        grouped = tuple(who for who in targets if who not in singly and state.roster[who].npc)
+        return self.model_copy(update={"target": targets, "grouped": self.grouped or grouped})
 
     def _covers_area(self, state: Faserip, who: str) -> bool:
         # What is wrong with the attack is said when it is made.

@@ -28,7 +28,7 @@ def _shown(history: Past, who: str) -> bool:
         command = history.command_of(entry)
         if entry.command.get("reveal") and who in command.mentions():
             return True
-        if not command.reveals:
+        if not command.reveals or who in entry.command.get("grouped", ()):
             continue
         # Several of one group were given by the group's name, which reveals none of them.
         if {it for it in command.mentions() if it == who or (group and roster[it].group == group)} == {who}:

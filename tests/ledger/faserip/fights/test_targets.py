@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.table import Table
+
 THUGS = '"Thug 1,Thug 2,Thug 3"'
 
 
@@ -105,3 +107,27 @@ def test_a_journal_tells_a_group_from_its_members(pier, tmp_path):
     copy = type(pier)(tmp_path / "copy.karma")
     copy.text("run -", pier.text("export --format journal"))
     assert thugs(copy) == thugs(pier) == [13, 23, 23]
+
+
+@pytest.mark.parametrize("options", ["--as blunt", "--as blunt --area", "--area -k ask"])
+def test_an_attack_on_several_tells_players_nothing_of_a_secret_group_among_them(pier, options):
+    pier('character add Lurker --npc --secret --count 3 --stats "Ty Ty Ty Ty Ty Ty Ty"')
+    assert "reveals" not in pier.text(f"attack Ada Lurker,Gaff {options} -d 5")
+    seen = pier.text("log --last 1 --players --json")
+    assert "Ada attacks Gaff" in seen
+    assert not any(trace in seen for trace in ("Lurker", "someone", '"@0"'))
+    assert pier("verify")["ok"]
+
+
+def test_an_attack_on_unknown_targets_alone_does_not_count_them(pier):
+    pier('character add Lurker --npc --secret --count 3 --stats "Ty Ty Ty Ty Ty Ty Ty"')
+    pier("attack Ada Lurker --area -d 5")
+    assert "Ada attacks someone with" in pier.text("log --last 1 --players")
+    assert pier.text("log --last 1 --players").count("Against") == 1
+
+
+def test_a_journal_keeps_a_group_among_the_targets_unknown(pier, tmp_path):
+    pier('character add Lurker --npc --secret --count 3 --stats "Ty Ty Ty Ty Ty Ty Ty"')
+    pier("attack Ada Lurker,Gaff --as blunt -d 5")
+    (copy := Table(tmp_path / "copy.karma")).script(pier.text("export --format journal"))
+    assert "Lurker" not in copy.text("log --players") + copy.text("status --players")
