@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.command import Command
+from ledger.common.amending.shares import CORRECTION
 from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
@@ -23,8 +24,8 @@ from ledger.importers import (
 from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
+from ledger.importers.logs.reconciling import books_of
 from ledger.importers.notes import NOTES
-from ledger.importers.postings import postings
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
 from ledger.storypath.characters.injuries import Injure
@@ -125,10 +126,12 @@ class _Sheet(IncomingSheet):
             yield Spend(name=who, amount=self.spent - spent_here, reason="spent in Foundry")
 
     def experience_here(self, who: str) -> tuple[int, int]:
-        """Gained and spent."""
-        account = f"{who}:{self.intake.system.earnings}"
-        entries = self.intake.batch.draft.history().entries(tag=f"who:{who}")
-        amounts = [amount for posted, amount in postings(entries) if posted == account]
+        """Gained and spent. What an import gave counts as it came, so that the Judge's rulings on it stand."""
+        amounts = [
+            it.whole if it.log else it.amount
+            for it in books_of(self.intake, who)
+            if it.cause != CORRECTION and (it.log or not it.struck_by)
+        ]
         return sum(max(0, amount) for amount in amounts), sum(max(0, -amount) for amount in amounts)
 
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 
 def scion(identity, name, under="data", **sheet):
     rated = {"attributes": {"might": {"value": 3}}, "skills": {"close": {"value": 2}}}
@@ -64,3 +66,18 @@ def test_a_blank_attribute_becomes_one_with_a_warning(band, tmp_path):
     path = saved(tmp_path, scion("a", "Runa", attributes=attributes))
     assert "Cunning is blank" in band.text(f"import {path}")
     assert band.show("Runa", "attributes.Cunning") == 1
+
+
+@pytest.mark.parametrize(("ruling", "left"), [("revert {}", 0), ("correct {} --amount 8", 8)])
+def test_the_judges_ruling_on_imported_experience_outlasts_an_update(band, tmp_path, ruling, left):
+    path = saved(tmp_path, scion("a", "Runa", experience={"gained": 12}))
+    band(ruling.format(band(f"import {path}")["entry"]))
+    band.plays(f"import {path} --update\nshow Runa => xp={left}")
+    saved(tmp_path, scion("a", "Runa", experience={"gained": 15, "spent": 1}))
+    band.plays(f"import {path} --update\nshow Runa => xp={left + 2}")
+
+
+def test_an_update_that_was_undone_can_be_made_again(band, tmp_path):
+    band(f"import {saved(tmp_path, scion('a', 'Runa', experience={'gained': 12}))}")
+    path = saved(tmp_path, scion("a", "Runa", experience={"gained": 15}))
+    band.plays(f"import {path} --update\nundo\nimport {path} --update\nshow Runa => xp=15")

@@ -82,13 +82,14 @@ class Settlement:
         # The row that the opening balance goes on standing for, so that it moves nothing.
         self._start: LogLine | None = None
         self.kept = lost if fate == KEEP else ()
+        self.dropped = lost if fate == DROP else ()
         # Each posting's right amount, with the origin of the entry that corrects it and the place of its row.
         self.corrections = [
             (it.posting, 0 if _has_turned(it) else it.line.amount, it.origin, it.line.where)
             for it in books.having("changed")
             if it.posting and (it.posting.amount or not _has_turned(it))
         ]
-        self.corrections += [(it, 0, origin_of(DROP, it.told, it.amount), "") for it in lost if fate == DROP]
+        self.corrections += [(it, 0, origin_of(DROP, it.told, it.amount), "") for it in self.dropped]
 
     def deepest_dip(self, taken: int = 0) -> int:
         """How far below zero the rows would take the balance, at the worst, with so much taken off first."""
@@ -132,6 +133,7 @@ class Settlement:
         self._take_off(0 if at_once else covered.earned)
         self._take_off(covered.banked, banked=True)
         self._correct(upwards=False)
+        intake.report.updated += len(self.dropped)
         self._remember()
         if len(intake.batch.entries) > written:
             now = intake.state.balance(self.who, "earned")

@@ -223,7 +223,7 @@ def test_a_row_that_left_the_log_stays_until_the_judge_says(heroes, bring, answe
     bring(LOG)
     shorter = LOG.rpartition("2026-02-14")[0]
     assert (len(bring(shorter)["files"][0]["doubts"]), earned(heroes)) == (1, 70)
-    bring(shorter, f"--answer {answer}")
+    assert bring(shorter, f"--answer {answer}")["updated"] == (answer == "drop")
     assert (bring(shorter)["files"][0]["doubts"], earned(heroes)) == ([], left)
 
 
