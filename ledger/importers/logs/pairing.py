@@ -203,6 +203,17 @@ class _Pairing:
         if not self._left or len(self.pairs) == len(self.rows):
             return
         fields = step.fields.split()
+        any_time = step.all_causes or trust == Trust.SLIGHT or fields in (["mark"], ["amount", "reason"])
+        offers = [
+            (posting, shared, told)
+            for posting in self._left
+            if (any_time or posting not in self._distant)
+            and (step.all_causes or not _is_bookkeeping(posting))
+            for shared, told in dict(_offers(fields, posting)).items()
+            if shared
+        ]
+        if not offers:
+            return
         # Latest first, so that the usual case takes from the end.
         waiting: dict[Hashable, list[tuple[int, int]]] = defaultdict(list)
         for index, row in enumerate(self.rows):
@@ -212,15 +223,7 @@ class _Pairing:
                     waiting[shared].append((-_ordinal(row.day), -index))
         for queue in waiting.values():
             queue.sort()
-        any_time = step.all_causes or trust == Trust.SLIGHT or fields in (["mark"], ["amount", "reason"])
-        offers = [
-            (posting, shared, told)
-            for posting in self._left
-            if (any_time or posting not in self._distant)
-            and (step.all_causes or not _is_bookkeeping(posting))
-            for shared, told in dict(_offers(fields, posting)).items()
-            if shared in waiting
-        ]
+        offers = [offer for offer in offers if offer[1] in waiting]
         offered = Counter(shared for _, shared, _ in offers)
         even = {shared for shared, count in offered.items() if count >= len(waiting[shared])}
         taken: set[Posting] = set()
