@@ -15,6 +15,7 @@ from ledger.importers.logs.lines import NOTHING, PlayerLog, read_log, unread_par
 from ledger.importers.report import Finding
 from ledger.model.resolver import NameResolver
 from ledger.model.state import CHARACTER
+from ledger.names import key
 
 SHARED = Layout(
     {role: headers for role, headers in LOG.roles.items() if role not in (*AMOUNTS, "character")},
@@ -62,6 +63,13 @@ def _free(table: FileTable) -> list[int]:
     return [place for place, header in enumerate(table.header) if header and place not in used]
 
 
+def _played_by(player: str, resolver: NameResolver) -> str | None:
+    """Their hero, if they have only ever had one."""
+    roster = resolver.state.roster
+    heroes = [who for who, it in roster.items() if it.player and key(it.player) == key(player)]
+    return heroes[0] if len(heroes) == 1 else None
+
+
 def read_shared(
     table: FileTable, options: Options, resolver: NameResolver, ask: Callable[[Doubt], str] = lambda doubt: ""
 ) -> PlayerLog:
@@ -72,6 +80,9 @@ def read_shared(
         name = _UNIT.sub("", table.header[place])
         try:
             who = called(name, resolver)
+            if not who and place in numeric and (who := _played_by(name, resolver)):
+                guess = f"it is guessed to be for {resolver.state.name_of(who)}, whom {name} plays"
+                log.warnings.append(Finding(f"column {quoted(table.header[place])}", guess))
             if who or place in numeric:
                 heroes[place] = resolver.state.name_of(who or resolver.find(name, CHARACTER))
         except Refusal as refusal:

@@ -123,3 +123,13 @@ def test_a_hero_whom_the_roster_calls_retired_has_a_past_and_is_not_in_the_party
     assert earned(table) == [146, 96]
     assert "75 Karma earned and 15 spent, in 2 sessions" in table.text("show Dr")
     assert table(f"import {saved(roster, 'roster')} {saved(SHEET)}")["entry"] is None
+
+
+def test_a_column_under_a_players_name_is_guessed_to_be_for_their_only_hero(table, group, saved):
+    group()
+    table.script("character edit Ada --player Sam --note x\ncharacter edit Dr --player Kim --note x")
+    path = saved(SHEET.replace("Ada,Dr Bo", "Sam,kim"))
+    assert "guessed to be for Ada, whom Sam plays" in table.text(f"import {path}")
+    assert "75 Karma earned" in table.text("show Dr")
+    table("character add Cy --like Ada --player Kim")
+    table.refused(f"import {path}", because='column "kim"')
