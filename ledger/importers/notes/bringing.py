@@ -71,8 +71,12 @@ def bring_notes(source: Source, intake: Intake) -> None:
     _Edition(intake, history, written).bring()
     secrets = sum(note.secret for notes in written.values() for note in notes)
     hidden = f", {secrets:,} of them marked as the Judge's and so secret" if secrets else ""
-    notes = counted(sum(map(len, written.values())), "note")
-    intake.explain(f"{counted(len(written), 'session')} with {notes}{hidden}")
+    notes = sum(map(len, written.values()))
+    intake.explain(f"{counted(len(written), 'session')} with {counted(notes, 'note')}{hidden}")
+    if notes > secrets:
+        intake.explain(
+            f"Players can read {'the others' if secrets else 'the notes'}, unless the import is secret."
+        )
 
 
 def _dated(chapters: list[Chapter], intake: Intake) -> Iterator[tuple[Chapter, str]]:

@@ -38,8 +38,13 @@ _RULE = re.compile(r"[-=_*|:~` ]{3,}")
 _ITEM = re.compile(r"(?:[-*+\u2022]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?|(?=\|)")
 _LINK = re.compile(r"!?\[\[(?:[^\]|]{1,200}\|)?([^\]]{1,200})\]\]|!?\[([^\]]{0,200})\]\([^)]{0,500}\)")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^*_]{0,500}[^\s*_])\1(?![\w*])")
-_JUDGES = r"(?:secrets?|spoilers?|private|hidden|(?:gm|dm|judge|keeper)(?:'?s)?(?: (?:only|notes?|eyes(?: only)?))?)"
+_JUDGE = r"(?:gm|dm|judge|keeper|storyguide)(?:['\u2019]?s)?"
+_JUDGES = rf"(?:secrets?|spoilers?|private|hidden|{_JUDGE}(?: (?:only|notes?|eyes(?: only)?))?)"
 _SECRET_HEADING = re.compile(rf"(?i)\b{_JUDGES}\b")
+# For whole sessions a single word is not enough, since a campaign may be called "The Hidden City".
+_SECRET_FILE = re.compile(
+    rf"(?i)\b(?:{_JUDGE}|secret|private) (?:only|eyes|(?:\w+ )?notes)\b(?!:.)|^{_JUDGES}$"
+)
 _SECRET_NOTE = re.compile(rf"(?i)^[\[(]?!?{_JUDGES}\s*[:\])]|\|\|.*\|\||<!--|%%")
 
 
@@ -167,19 +172,27 @@ def read_notes(text: str) -> tuple[list[Chapter], list[Written]]:
     outside: list[_Line] = []
     bodies: dict[int, list[_Line]] = {}
     body, level = outside, 0
+    # The line above which says that what follows is the Judge's, and the sessions that are under one.
+    warning: _Line | None = None
+    secret: set[int] = set()
     for line in lines:
+        if warning and 0 < line.level <= warning.level:
+            warning = None
         if line.number in headings:
             body, level = bodies.setdefault(line.number, []), line.level
+            secret.update([line.number] if warning or _SECRET_FILE.search(line.text) else ())
         elif 0 < line.level < level:
             body = outside
         elif line.text or body:
             body.append(line)
+        if body is outside and not warning and _SECRET_FILE.search(line.text[:LONGEST_HEADING]):
+            warning = line if line.level or not bodies else None
     for start, body in bodies.items():
         chapter = headings[start]
         # A file of one session may have its date above the heading.
         for near in (body, outside) if len(bodies) == 1 else (body,):
             chapter.date = chapter.date or _take_date(near)
-        chapter.notes = list(_notes(body))
+        chapter.notes = [note._replace(secret=True) if start in secret else note for note in _notes(body)]
     return list(headings.values()), list(_notes([line for line in outside if not line.level]))
 
 

@@ -108,6 +108,7 @@ def test_another_players_notes_stand_beside_the_first(noted):
     "secret",
     [
         "### GM notes\nThe zebra did it.\n#### Why\nA zebra's grudge.",
+        "## Session 7 (GM only)\nThe zebra did it.",
         "Secret: the zebra did it.",
         "Secrets:\n- The zebra did it.",
         "It was ||the zebra||.",
@@ -158,3 +159,22 @@ def test_a_heading_has_many_shapes(text, found):
 )
 def test_a_log_or_a_sentence_is_not_notes(text):
     assert not are_notes(text)
+
+
+@pytest.mark.parametrize(
+    ("opening", "secret"),
+    [
+        ("# GM notes", [True, False]),
+        ("# The Toll: the Judge\u2019s session notes", [True, False]),
+        ("# The Toll\n\nJudge's notes. Do not share.", [True, True]),
+        ("# The Hidden City", [False, False]),
+        ("Judge's notes: buy crisps", [False, False]),
+        ("## GM notes\n\nBuy crisps.", [False, False]),
+    ],
+)
+def test_the_sessions_of_a_file_that_is_titled_as_the_judges_are_secret(heroes, opening, secret):
+    notes = "## Session 1\n\nA zebra did it.\n\n# For all\n\n## Session 2\n\nA heron saw it.\n"
+    said = heroes.text("import -", f"{opening}\n\n{notes}")
+    seen = heroes.text("log --players")
+    assert [word not in seen for word in ("zebra", "heron")] == secret
+    assert ("Players can read" in said) != all(secret)
