@@ -50,7 +50,8 @@ class Period:
         return [
             session
             for session in self.view.sessions
-            if self.end.holds(session.first) and not self.start.holds(session.last)
+            # Its last entry may be a late award for an earlier one.
+            if self.end.holds(session.first) and not all(map(self.start.holds, (session.first, session.last)))
         ]
 
     @cached_property

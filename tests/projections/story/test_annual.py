@@ -278,3 +278,10 @@ def test_its_figures_agree_with_a_count_kept_beside_the_play(tmp_path, seed):
         rolled = [face for session in sessions for face in faces[session][1]]
         assert f"rolled {min(rolled)} " in annual["highlights"]["The dice"][-1]["text"]
         assert sum(die["count"] for die in table(f"stats {span} --players")["dice"]) == len(rolled)
+
+
+def test_a_session_that_ends_on_a_late_award_is_still_in_its_own_span(heroes):
+    heroes.script(
+        "session start\nsession end\nsession start\naward Bo 5 tonight\naward Bo 10 late --for-session 1"
+    )
+    assert heroes.text("recap --from session:2 --to session:2").count("1 session,") == 1
