@@ -1,7 +1,7 @@
 """A sheet's abilities, powers, attacks, talents and gear, as names to give and ranks to pick."""
 
 from cli.verbs.parts import Part, Parts, choices_of
-from ledger.faserip.fight_state import INITIATIVE
+from ledger.faserip.fight_state import FOES, HEROES, INITIATIVE
 from ledger.faserip.forms import BLOCKING, DODGING
 from ledger.faserip.ranks import BEYOND
 from ledger.faserip.state import ABILITIES, Faserip
@@ -49,7 +49,7 @@ def _power(view: View[Faserip], who: str | None) -> list[Part]:
 def _attack(view: View[Faserip], who: str | None) -> list[Part]:
     traits = [*choices_of(ABILITIES), *_powers(view, who)]
     has_details = view.state.rules["sheets.details"]
-    formless = [("none", "None: its target resists it")] if has_details else []
+    formless = [("none", "No kind: its target resists it")] if has_details else []
     return [
         Part("Attack", needed=True),
         Part("Its kind", "={}", [*attack_forms(view.state), *formless], needed=True),
@@ -118,6 +118,14 @@ def _protections(view: View[Faserip], who: str | None) -> list[Part]:
     ]
 
 
+def _bonus(view: View[Faserip], who: str | None) -> list[Part]:
+    names = [(name, name) for name in map(view.name, filter(view.knows, view.state.in_play()))]
+    return [
+        Part("For", "{}", [*choices_of((HEROES, FOES)), *names], needed=True),
+        Part("Add to the roll", "={}", needed=True),
+    ]
+
+
 PARTS = {
     "abilities": Parts(_abilities),
     "power": Parts(_power, "Another power"),
@@ -135,5 +143,6 @@ PARTS = {
         "Another protection",
         "It takes its whole number off that kind of damage, where armor or a force field would take less.",
     ),
+    "bonus": Parts(_bonus, "Another bonus"),
     "rank": Parts(lambda view, who: [Part("Rank", "{}", _ranks(view), _A_NUMBER)]),
 }

@@ -137,7 +137,7 @@ class Initiative(FightStep):
             many=True,
             refers="character=number",
         ),
-        Wording(example="Ada=2"),
+        Wording(example="Ada=2", parts="bonus"),
     ] = ()
     reveal: RevealOpt = False
     # The fighters who are still secret.
