@@ -52,9 +52,9 @@ class Machine(RuleBasedStateMachine):
     # and PRIOR that of the one before it.
     passages: ClassVar[tuple[str, ...]] = ()
     # The verbs that have stored an entry, over all runs.
-    stored: ClassVar[Counter]
+    stored: ClassVar[Counter] = Counter()
     # What `marks` found in those entries.
-    reached: ClassVar[Counter]
+    reached: ClassVar[Counter] = Counter()
 
     @classmethod
     def check(cls, runs=12, steps=25):
@@ -222,8 +222,10 @@ class Machine(RuleBasedStateMachine):
             return
         self.shown[self.history.number] = self.reports()
         number = random.Random(seed).choice(list(self.shown))
-        # An entry that is secret today is marked so in the past too.
-        if self.history.state.secrecy == self.history.at(number).state.secrecy:
+        # An entry that is secret today is marked so in the past too, and so is a foe whose addition is struck.
+        now, then = self.history.state, self.history.at(number).state
+        foes = (who for who, listing in then.roster.items() if listing.npc)
+        if now.secrecy == then.secrecy and all(who in now.roster for who in foes):
             assert self.reports(f" --as-of {number}") == self.shown[number], self.typed
 
     @rule(

@@ -91,7 +91,7 @@ def job(kind, name, folder):
         return f"run {shlex.quote(str(path))}", BATCH
     if kind == "import":
         path.write_text("Amount,Reason\n" + f"1,{name}\n" * BATCH)
-        return f"import {shlex.quote(str(path))} --character Ada", BATCH
+        return f"import {shlex.quote(str(path))} --character Ada --answer new", BATCH
     return "verify --rebuild", 0
 
 

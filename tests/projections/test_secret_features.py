@@ -93,7 +93,7 @@ def test_players_see_a_struck_entrys_numbers_without_its_reason(heroes):
         ("why Ada earned", "a bribe [secret]"),
         ("dossier Spy", "Spy is the mayor [secret]"),
         ("briefing", "Spy is the mayor [secret]"),
-        ("briefing", "Spy, last seen in session 1 [secret]"),
+        ("briefing", "At large\nSpy [secret]"),
     ],
 )
 def test_the_judges_reports_mark_what_is_secret(gifted, line, marked):

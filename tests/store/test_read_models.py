@@ -23,7 +23,7 @@ LINES = ("why Ada karma.earned --last 3", "stats", "log --search deed-77", "stat
 @pytest.fixture
 def cached(anywhere):
     """Two runs, in which every read model has rows."""
-    anywhere.script("roll Ada agility\nturn\nnote oops\nundo")
+    anywhere.script("roll Ada agility\nturn\nnote oops\nundo\nsession add --date 2020-01-01 --present Ada")
     award_many(anywhere, 2 * INTERVAL + 10)
     return anywhere
 

@@ -120,6 +120,7 @@ def test_after_a_lost_answer_an_import_stored_again_counts_once(served, visit, t
     page = visit(served.link("Judge") + "import")
     page.get_by_label("Or paste").fill("character,amount,reason\nBo,15,pluck\nBo,5,wit")
     page.get_by_role("button", name="See what is understood").click()
+    page.get_by_role("button", name="The log comes on top").click()
 
     def lose(route):
         route.fetch(max_redirects=0)
