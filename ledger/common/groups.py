@@ -9,6 +9,7 @@ from pydantic import Field
 from ledger.command import Past
 from ledger.common.characters import CharacterJoined, NewCharacter
 from ledger.grammar import Wording, opt
+from ledger.model.archive import loaded
 from ledger.model.decision import Decision
 from ledger.model.state import State
 from ledger.names import created_in, key
@@ -18,7 +19,9 @@ def members_in_play(state: State, group: str) -> list[str]:
     """Those whom a newcomer under this name would join."""
     if not state.rules.get("groups.reinforce", True):
         return []
-    return [who for who, listing in state.current().items() if group and key(listing.group) == key(group)]
+    # Each row of a roster comes here, so those in no group must cost next to nothing.
+    wanted, listings = key(group), loaded(state.roster).items()
+    return [who for who, it in listings if it.group and key(it.group) == wanted and not it.is_offstage]
 
 
 def _free_names(state: State, group: str, members: list[str]) -> Iterator[str]:
