@@ -18,9 +18,7 @@ def test_the_console_is_put_in_ansi_mode_and_the_arrows_step_through_a_replay(ha
 
 
 def test_the_prompt_completes_a_path_and_runs_the_command(harbor, folder):
-    (folder / "logs/march.csv").write_text(
-        "Date,Character,Amount,Reason\n2026-03-01,Łukasz,7,a rescue\n", "utf-8"
-    )
+    (folder / "logs/march.csv").write_text("Character,Amount,Reason\nŁukasz,7,a rescue\n", "utf-8")
     with in_console("play") as console:
         # Wine keeps ANSI codes on the screen as text, and they overwrite the status line.
         console.expect(READY)

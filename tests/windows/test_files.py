@@ -23,7 +23,7 @@ def test_a_backup_typed_at_the_prompt_goes_where_it_was_sent(harbor, folder, tmp
 @pytest.mark.parametrize("way", [["import", r"logs\*.csv"], ["play"], ["run", "-"]])
 def test_a_pattern_imports_every_file_that_matches(harbor, way):
     for amount in (3, 20):
-        rows = f"Date,Character,Amount,Reason\n2026-03-01,Łukasz,{amount},deed {amount}\n"
+        rows = f"Character,Amount,Reason\nŁukasz,{amount},deed {amount}\n"
         Path("logs", f"{amount}.csv").write_text(rows, "utf-8")
     karmaledger(*way, stdin=r"import logs\*.csv")
     assert earned() == 23
@@ -31,7 +31,7 @@ def test_a_pattern_imports_every_file_that_matches(harbor, way):
 
 def test_a_script_names_files_with_backslashes_and_patterns(harbor, folder):
     for name, amount in (("new", 3), ("tonight", 20), ("rest", 100)):
-        rows = f"Date,Character,Amount,Reason\n2026-03-01,Łukasz,{amount},deed {amount}\n"
+        rows = f"Character,Amount,Reason\nŁukasz,{amount},deed {amount}\n"
         Path("logs", f"{name}.csv").write_text(rows, "utf-8")
     script = f'import logs\\new.csv\nimport logs\\t*.csv\nimport "{folder}\\logs\\r?st.csv"\n'
     Path("logs/evening.txt").write_text(script, "utf-8")
