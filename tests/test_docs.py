@@ -8,7 +8,11 @@ from ledger.system import load_system, system_names
 from tests.generators.reference import reference
 from tests.table import ROOT, all_verbs, find_verb, karmaledger
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
@@ -64,7 +68,7 @@ def test_every_verb_has_help_and_an_example_that_parses(name):
         assert isinstance(parse(verb, words), dict)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
@@ -75,7 +79,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_to_a_section_leads_to_its_heading(page):
     links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
     assert [(to, it) for to, it in links if it not in anchors(page.parent / (to or page.name))] == []
@@ -93,4 +97,4 @@ def test_the_example_of_a_file_of_rules_starts_a_campaign(tmp_path, monkeypatch)
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [name for name in map(name_of, PAGES[1:]) if name not in readme] == []
