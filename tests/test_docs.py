@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -19,24 +20,44 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
+def is_printed(shown, printed):
+    """A line that ends with "..." stands for any line that begins so."""
+    return shown in printed or (shown.endswith("...") and any(it.startswith(shown[:-3]) for it in printed))
+
+
 def walk_through(text):
-    """Runs each command. It prints the lines that are shown, and is refused only if its refusal is shown."""
-    steps = text.split("$ karmaledger ")[1:]
+    """Runs each command. It prints the lines that are shown, and is refused only if its refusal is shown.
+
+    `cat FILE` makes the file that it shows.
+    """
+    steps = re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]
     assert steps
     for step in steps:
         line, *shown = step.splitlines()
-        result = karmaledger(*split(line))
+        program, *words = split(line)
+        if program == "cat":
+            Path(*words).write_text("\n".join(shown) + "\n", encoding="utf-8")
+            continue
+        assert program == "karmaledger"
+        result = karmaledger(*words)
         assert result.status == 0 or result.err.splitlines()[0] in shown, f"{line}: {result.err}"
         printed = (result.out + result.err).splitlines()
-        assert [it for it in shown if it != "..." and it not in printed] == [], "\n".join(printed)
+        assert [it for it in shown if not is_printed(it, printed)] == [], "\n".join(printed)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/first-commands.md", "docs/disputes.md"])
-def test_a_walk_through_prints_what_its_page_shows(page, tmp_path, monkeypatch):
+def test_the_readme_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if page == "README.md":
-        karmaledger("demo")
-    walk_through("".join(blocks(page, "console")))
+    karmaledger("demo")
+    walk_through("".join(blocks("README.md", "console")))
+
+
+@pytest.mark.parametrize("name", ["reports", "copies", "imports", "exports"])
+def test_a_terminal_page_goes_on_from_the_first_commands_and_prints_what_it_shows(
+    name, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for page in ("first-commands", name):
+        walk_through("".join(blocks(f"docs/terminal/{page}.md", "console")))
 
 
 @pytest.mark.parametrize("example", blocks("docs/house-rules.md", "console"), ids=lambda text: text[14:60])
@@ -56,6 +77,23 @@ def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
 def test_the_command_reference_is_current():
     written = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     assert written == reference(), "run: python -m tests.generators.reference > docs/commands.md"
+
+
+@pytest.mark.parametrize("name", system_names())
+def test_the_command_reference_names_every_option_under_its_verb_and_explains_it(name):
+    opening, common, *games = re.split(r"^## ", reference(), flags=re.MULTILINE)
+    (own,) = (game for game in games if game.startswith(f"Verbs of `--system {name}`"))
+    for verb in all_verbs(load_system(name)):
+        heading = rf"^### `{verb.name}(?: [^`]*)?`\n\n{re.escape(verb.doc)}\n(.*?)(?=^#|\Z)"
+        holders = [common, own, *(games if f"`{verb.name}`" in own.partition("###")[0] else [])]
+        chapter, article = next(
+            (text, found[1])
+            for text in holders
+            if (found := re.search(heading, text, re.MULTILINE | re.DOTALL))
+        )
+        for param in (param for param in verb.params if param.help):
+            assert re.search(rf"{param.option}[ `]", opening + article), (verb.name, param.option)
+            assert param.help in opening + chapter, (verb.name, param.option)
 
 
 @pytest.mark.parametrize("name", system_names())

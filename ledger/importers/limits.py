@@ -1,4 +1,4 @@
-"""How much a file may hold. docs/moving-in.md states the same figures."""
+"""How much a file may hold. docs/terminal/imports.md states the same figures."""
 
 from ledger.errors import Refusal
 

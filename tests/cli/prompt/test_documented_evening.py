@@ -1,8 +1,6 @@
-"""The commands on the pages about the table work, and answer as the pages say."""
+"""The commands on the page about the prompt work, and answer as it says."""
 
 import re
-
-import pytest
 
 from tests.cli.test_questions import asked
 from tests.table import ROOT
@@ -16,8 +14,8 @@ def exchanges(page):
     return [exchange.splitlines() for exchange in re.split(r"^> ", text, flags=re.MULTILINE)[1:]]
 
 
-@pytest.mark.parametrize("page", ["at-the-table.md", "secrets.md"])
-def test_a_page_shows_what_really_happens(table, monkeypatch, page):
+def test_the_page_shows_what_really_happens(table, monkeypatch):
+    page = "terminal/prompt.md"
     monkeypatch.setenv("COLUMNS", "80")
     table('init "Harbor Watch"')
     assert exchanges(page)
