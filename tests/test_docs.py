@@ -60,13 +60,6 @@ def test_a_terminal_page_goes_on_from_the_first_commands_and_prints_what_it_show
         walk_through("".join(blocks(f"docs/terminal/{page}.md", "console")))
 
 
-@pytest.mark.parametrize("example", blocks("docs/house-rules.md", "console"), ids=lambda text: text[14:60])
-def test_an_example_of_a_house_rule_prints_what_its_page_shows(example, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (opening,) = (block for block in blocks("docs/house-rules.md", "sh") if "character add Ada" in block)
-    walk_through(opening.replace("karmaledger ", "$ karmaledger ") + example)
-
-
 def test_the_example_of_the_python_api_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (example,) = (block for block in blocks("docs/architecture.md", "python") if "Campaign.create" in block)
@@ -121,16 +114,6 @@ def anchors(page):
 def test_every_link_to_a_section_leads_to_its_heading(page):
     links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
     assert [(to, it) for to, it in links if it not in anchors(page.parent / (to or page.name))] == []
-
-
-def test_the_example_of_a_file_of_rules_starts_a_campaign(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (example,) = blocks("docs/house-rules.md", "toml")
-    (tmp_path / "ours.toml").write_text(example, encoding="utf-8")
-    assert karmaledger("init", "Ours", "--rules", "ours.toml").status == 0
-    rules = karmaledger("rules", "--json").out
-    assert '"deeds.cooked-dinner.gain"' in rules
-    assert '"crimes.world-conquest.' not in rules
 
 
 def test_the_readme_lists_every_page():

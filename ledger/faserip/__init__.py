@@ -1,1 +1,1 @@
-"""FASERIP: a module for each topic of the rules. docs/faserip.md states them, under the numbers cited here."""
+"""FASERIP: a module for each topic. docs/rules states the rules, under the numbers cited here."""
