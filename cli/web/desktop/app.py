@@ -106,7 +106,7 @@ class Desktop:
         lines = ["Everything is saved, and you can close this tab.", "To play on, start karmaledger again."]
         if amiss:
             lines = ["Not everything is backed up.", *amiss, "Start karmaledger again to see to that."]
-        return notice(request.headers, 200, "karmaledger has stopped", *lines)
+        return notice(request, 200, "karmaledger has stopped", *lines, screen=None)
 
     def _web(self, location: str, keyring: Keyring) -> Web:
         tools, save_export = self.computer.tools, self.computer.save_export

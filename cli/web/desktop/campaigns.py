@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cli.application.files.access import links_file
 from cli.web.server.app import Web
-from cli.web.server.guard import Guard, no_such_link, token_of
+from cli.web.server.guard import Guard, token_of
 from cli.web.server.links import Keyring
 
 
@@ -23,7 +23,7 @@ class Campaigns:
         self._led_to: dict[str, Web] = {}
         self._lock = Lock()
         # It refuses everything, as a campaign's own guard would.
-        self._unknown_link: ASGIApp = Guard(no_such_link({}), lambda token: None)
+        self._unknown_link: ASGIApp = Guard(self, lambda token: None)
 
     def web_of(self, path: Path, campaign_id: str) -> Web:
         with self._lock:

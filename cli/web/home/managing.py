@@ -20,7 +20,8 @@ Fields = Mapping[str, str]
 
 
 def page_of(library: Library, template: str, **values: Any) -> Response:
-    return HTMLResponse(render(f"home/{template}", library=library, when=library.when, **values))
+    screen = f"home/{template}"
+    return HTMLResponse(render(screen, screen=screen, library=library, when=library.when, **values))
 
 
 def chosen(library: Library, typed: Fields, away: bool = False) -> Listed:

@@ -97,4 +97,4 @@ def _routed(routes: list[Route]) -> ASGIApp:
 
 def _failed(request: Request, error: StoreError) -> ASGIApp:
     _log.error("%s", error.cause)
-    return unavailable(request.headers)
+    return unavailable(request)

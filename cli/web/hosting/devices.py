@@ -50,7 +50,7 @@ class Devices:
         self.register.sign_out(request.scope["device"].id)
         request.scope["holder"] = ANYONE  # Or the door would hold back this answer too.
         line = "To come back, ask your Judge for an invitation, or make one on another device of yours."
-        answer = notice(request.headers, 200, "You are signed out", line)
+        answer = notice(request, 200, "You are signed out", line, screen="hosting")
         answer.headers["Set-Cookie"] = DeviceCookie(self.public).header("")
         # Not "cookies", which would clear those of every site under the same domain.
         answer.headers["Clear-Site-Data"] = '"cache", "storage"'

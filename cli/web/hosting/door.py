@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from anyio import CapacityLimiter, to_thread
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -144,30 +145,30 @@ class Door(Gate):
         return bool(scope["holder"] not in (None, ANYONE) and scope["visit"].ended)
 
     def turned_away(self, scope: Scope) -> ASGIApp:
-        visit, headers = scope["visit"], Headers(scope=scope)
+        visit, request = scope["visit"], HTTPConnection(scope)
         if visit.unanswerable:
-            return unavailable(headers)
-        return self._explain if visit.device else no_such_link(headers, NOT_LET_IN)
+            return unavailable(request)
+        return self._explain if visit.device else no_such_link(request, NOT_LET_IN)
 
     async def _explain(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             answer = await to_thread.run_sync(self._explanation, scope, limiter=self._asking)
         except StoreError as error:
             _log.error("%s", error.cause)
-            answer = unavailable(Headers(scope=scope))
+            answer = unavailable(HTTPConnection(scope))
         await answer(scope, receive, send)
 
     def _explanation(self, scope: Scope) -> Response:
         """It asks afresh, since the device or the campaign may have gone while the answer was made."""
-        visit, headers = scope["visit"], Headers(scope=scope)
+        visit, request = scope["visit"], HTTPConnection(scope)
         device = visit.seat and self.register.device(visit.cookie)
         found = device and self.register.whereabouts(device.person, visit.seat)
         if not found or found[1]:
-            return no_such_link(headers, PUT_AWAY if found else NOT_YOURS, {"Your campaigns": self.home})
+            return no_such_link(request, PUT_AWAY if found else NOT_YOURS, {"Your campaigns": self.home})
         start, page = f"{self.public}/{found[0].address}/", scope["path"][1:].partition("/")[2]
         # A form or a stream rests on the old copy's entries. Refused, its page loads itself again, and is led on.
         if scope["method"] not in ("GET", "HEAD") or page == "events":
-            return no_such_link(headers, REPLACED, {"Go to the campaign": start})
+            return no_such_link(request, REPLACED, {"Go to the campaign": start})
         query = scope["query_string"].decode("latin-1")
         return RedirectResponse(start + quote(page) + (query and f"?{query}"), 303)
 
@@ -180,8 +181,8 @@ class Door(Gate):
         return None if scope["holder"] == ANYONE else super().redirect(scope)
 
 
-def unavailable(headers: Headers) -> Response:
+def unavailable(request: HTTPConnection) -> Response:
     """The reason names files and hosts, so it is only logged."""
     return notice(
-        headers, 503, "The server has a fault", "Try again in a moment. If it lasts, tell its owner."
+        request, 503, "The server has a fault", "Try again in a moment. If it lasts, tell its owner."
     )

@@ -6,7 +6,6 @@ import time
 from collections import deque
 
 from anyio import CapacityLimiter, to_thread
-from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -62,7 +61,9 @@ class Joining:
         except Refusal as refusal:
             lines, links = plain_lines(refusal), self._way_home(request)
             status = 409 if request.method == "POST" else 200
-            return notice(request.headers, status, "This invitation was not used", *lines, links=links)
+            return notice(
+                request, status, "This invitation was not used", *lines, links=links, screen="hosting"
+            )
 
     async def _show(self, request: Request) -> Response:
         """Chat programs fetch links for their previews, so it changes nothing, and names nobody and nothing."""
@@ -76,7 +77,7 @@ class Joining:
         if device:
             line = f"This browser is signed in as {device.person.name}. The invitation adds to what you have."
         press = ("Accept the invitation", secrets.token_hex(16))
-        return notice(Headers({"accept": "text/html"}), 200, "You are invited", line, button=press)
+        return notice(request, 200, "You are invited", line, button=press, screen="hosting")
 
     async def _claim(self, request: Request) -> Response:
         press = (await posted(request)).get("press", "")
@@ -99,13 +100,13 @@ class Joining:
             line = (
                 "Too many invitations that do not work have been tried, and this is one. Ask for a new one."
             )
-            answer = notice(request.headers, 429, NO_SUCH_INVITATION[0], line)
+            answer = notice(request, 429, NO_SUCH_INVITATION[0], line)
             answer.headers["Retry-After"] = "60"
             return answer
         self._failures.append(now)
         if not request.scope["device"]:
-            return no_such_link(request.headers, NO_SUCH_INVITATION)
-        return notice(request.headers, 403, *NO_SUCH_INVITATION, links=self._way_home(request))
+            return no_such_link(request, NO_SUCH_INVITATION)
+        return notice(request, 403, *NO_SUCH_INVITATION, links=self._way_home(request), screen="hosting")
 
     def _onward(self, seat: Seat | None) -> Response:
         return RedirectResponse(f"{self.public}/{seat.address if seat else HOME}/", 303)

@@ -85,6 +85,6 @@ class Limited:
 def _refusal(request: Request, limit: Limit, wait: int) -> ASGIApp:
     when = "a moment" if wait < 5 else f"{wait} seconds"
     words = limit.words if limit is STREAMS else f"{limit.words} Try again in {when}."
-    answer = notice(request.headers, 429, "Too much at once", words, links={"Back": request.scope["start"]})
+    answer = notice(request, 429, "Too much at once", words, links={"Back": request.scope["start"]})
     answer.headers["Retry-After"] = str(wait)
     return answer

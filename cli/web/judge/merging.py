@@ -69,7 +69,8 @@ class Merging:
             conflicts=drawing.blocks(conflicts),
             cards=cards,
         )
-        return self.host.judges_page(self.campaign, Page("Merge", "import", body), 422 if fault else 200)
+        page = Page("Merge", "import", body, screen="merge")
+        return self.host.judges_page(self.campaign, page, 422 if fault else 200)
 
     def act(self, typed: Mapping[str, str]) -> Response | None:
         """Takes answers, merges, or undoes the merge. If that cannot be done, it gives the page that says why."""

@@ -15,6 +15,7 @@ from markupsafe import Markup, escape
 from cli.verbs.controls import Button
 from cli.verbs.text import escape_controls
 from cli.verbs.words import date_in_words, in_words, label_of, name_of, span_in_words
+from cli.web.manual.topics import help_address
 from cli.web.pages.addresses import Addresses
 from cli.web.pages.emblems import emblem, hue, icon
 from ledger import progress
@@ -47,7 +48,7 @@ def _templates() -> Environment:
         finalize=_printable,
     )
     templates.globals["edition"] = hashlib.sha256(b"".join(assets().values())).hexdigest()[:8]
-    templates.globals.update(emblem=emblem, hue=hue, icon=icon, label_of=label_of)
+    templates.globals.update(emblem=emblem, hue=hue, icon=icon, label_of=label_of, help_address=help_address)
     templates.filters["grouped"] = "{:,}".format
     templates.filters["date"] = date_in_words
     templates.filters["named"] = name_of

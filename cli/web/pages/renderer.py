@@ -29,7 +29,10 @@ _LATEST = 10**30 + secrets.randbits(96)
 
 
 class Page(NamedTuple):
-    """`tab` is its place in the navigation. With a `desk`, the dock is there even while it is empty."""
+    """`tab` is its place in the navigation. With a `desk`, the dock is there even while it is empty.
+
+    `screen` chooses where Help leads, if the tab does not.
+    """
 
     title: str
     tab: str
@@ -37,6 +40,7 @@ class Page(NamedTuple):
     rest: Markup = Markup()
     desk: bool = False
     status: int = 200
+    screen: str = ""
 
 
 class PageRenderer:
@@ -104,7 +108,8 @@ class PageRenderer:
         """Why an address has no page. `level` is that of its heading."""
         cause, *advice = (capitalized(in_words(sentence)) for sentence in error.sentences)
         body = self.render("reading/refused", cause=cause, advice=advice, level=level)
-        return Page("Nothing to show", tab, body, status=400 if isinstance(error, Malformed) else 404)
+        status = 400 if isinstance(error, Malformed) else 404
+        return Page("Nothing to show", tab, body, status=status, screen="trouble")
 
     def _fix(self, entry: Entry) -> str:
         """The way to Fix this, which for a player is only on their own hero's amounts."""

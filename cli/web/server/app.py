@@ -204,7 +204,7 @@ class CampaignPages(ABC):
                 pages = PageRenderer(then, Addresses(point_of(then, query["at"]), caveat=then.caveat))
             asked = read_by(name, query)
             key = (self.pool, now.history.seal, actor, name, *asked.items())
-            page = PAGES.get(key, lambda: ROUTES[name](pages, asked))
+            page = PAGES.get(key, lambda: ROUTES[name](pages, asked)._replace(screen=name))
         except StoreError:
             raise
         except LedgerError as error:
@@ -282,7 +282,7 @@ class CampaignPages(ABC):
                 )
             if request.scope.get("local"):
                 links |= {"Backups": "home?backups=1", "All campaigns": "home"}
-        return notice(request.headers, 503, "The campaign cannot be read", *lines, links=links)
+        return notice(request, 503, "The campaign cannot be read", *lines, links=links, screen="unreadable")
 
 
 class Web(CampaignPages):

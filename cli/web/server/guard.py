@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import quote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cli.web.manual.app import manual
+from cli.web.manual.topics import HELP
 from cli.web.server.links import JUDGE
 from cli.web.server.notices import notice
 from cli.web.server.public import PublicAddress
@@ -42,8 +45,8 @@ HEADERS = {
 class Gate(ABC):
     """The checks that do not depend on how people say who they are.
 
-    It takes the public address's path off, once. It adds to the scope the `holder`, and `start`, which is
-    the public address of the path's first part.
+    It takes the public address's path off, once. It adds to the scope the `holder`, the public address as
+    `root`, and `start`, which is that of the path's first part. It answers for the manual itself.
     """
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str], public: PublicAddress | None) -> None:
@@ -92,23 +95,28 @@ class Gate(ABC):
             if not withdrawn:
                 await send_guarded(message)
 
-        scope["holder"], scope["start"] = self.holder(scope), f"{self.public or ''}/{token_of(scope)}/"
-        answer = self._refusal(scope, Headers(scope=scope)) or self.redirect(scope) or self.app
+        root = str(self.public or "")
+        scope.update(holder=self.holder(scope), root=root, start=f"{root}/{token_of(scope)}/")
+        answer = self._diverted(scope, Headers(scope=scope)) or self.redirect(scope) or self.app
         await answer(scope, receive, send_if_still_held)
 
-    def _refusal(self, scope: Scope, headers: Headers) -> ASGIApp | None:
-        def refuse(status: int, text: str) -> ASGIApp:
-            return notice(headers, status, "That did not work", text)
+    def _diverted(self, scope: Scope, headers: Headers) -> ASGIApp | None:
+        """A refusal or the manual, for a request that must not reach the application."""
+
+        def refuse(status: int, text: str, screen: str | None = "trouble") -> ASGIApp:
+            return notice(HTTPConnection(scope), status, "That did not work", text, screen=screen)
 
         host = headers.get("host", "")
         if _hostname(host) not in {*self.hosts, (scope.get("server") or ["localhost"])[0]}:
             advice = "Use the link as printed, or serve with --name or --url."
-            return refuse(400, f"This server does not go by that name. {advice}")
+            return refuse(400, f"This server does not go by that name. {advice}", None)
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return refuse(414, f"An address can be at most {LONGEST_ADDRESS:,} characters long.")
         origins = [self.public.origin] if self.public else [f"http://{host}", f"https://{host}"]
         if _cross_site(scope["method"], origins, headers):
             return refuse(403, "Another site cannot use this page. Open your link itself.")
+        if token_of(scope) == HELP:
+            return manual
         if not scope["holder"]:
             return self.turned_away(scope)
         largest, too_large = LARGEST_BODY, TOO_LARGE
@@ -146,16 +154,16 @@ class Guard(Gate):
         return bool(scope["holder"] != JUDGE and self.holder(scope) != scope["holder"])
 
     def turned_away(self, scope: Scope) -> ASGIApp:
-        return no_such_link(Headers(scope=scope))
+        return no_such_link(HTTPConnection(scope))
 
     def upload_limit(self, scope: Scope) -> int:
         return self.largest_upload
 
 
 def no_such_link(
-    headers: Mapping[str, str], words: Sequence[str] = NO_SUCH_LINK, links: Mapping[str, str] | None = None
+    request: HTTPConnection, words: Sequence[str] = NO_SUCH_LINK, links: Mapping[str, str] | None = None
 ) -> Response:
-    answer = notice(headers, 403, *words, links=links)
+    answer = notice(request, 403, *words, links=links, screen="joining")
     answer.headers["X-No-Such-Link"] = "1"  # By it, an open page tells this from a proxy's refusal.
     return answer
 

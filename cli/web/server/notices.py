@@ -6,10 +6,12 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
+from cli.web.manual.topics import help_address
 from cli.web.pages.markup import assets, render
+from cli.web.server.links import JUDGE
 
 TYPES = {
     "css": "text/css",
@@ -21,37 +23,49 @@ TYPES = {
 
 
 def notice_page(
-    title: str, *lines: str, links: Mapping[str, str] | None = None, button: tuple[str, str] | None = None
+    title: str,
+    *lines: str,
+    links: Mapping[str, str] | None = None,
+    button: tuple[str, str] | None = None,
+    help: str = "",
 ) -> str:
     """`links` maps each button's label to its address. A `button` is the label of one that posts, and its `press`."""
+    style = Markup(_style().decode())
     return render(
-        "notice", title=title, lines=lines, links=links or {}, button=button, style=Markup(_style().decode())
+        "notice", title=title, lines=lines, links=links or {}, button=button, help=help, style=style
     )
 
 
 def notice(
-    headers: Mapping[str, str],
+    request: HTTPConnection,
     status: int,
     title: str,
     *lines: str,
     links: Mapping[str, str] | None = None,
     button: tuple[str, str] | None = None,
+    screen: str | None = "trouble",
 ) -> Response:
-    """`headers` are the request's. A script, which does not ask for HTML, is given the bare lines."""
-    if "text/html" not in headers.get("accept", ""):
+    """A script, which does not ask for HTML, is given the bare lines, unless there is a button to press.
+
+    `screen` chooses where Help leads. It is None where the manual would not answer either.
+    """
+    if not button and "text/html" not in request.headers.get("accept", ""):
         return PlainTextResponse("\n".join(lines), status)
+    help = help_address(screen, request["holder"] == JUDGE, root=request["root"]) if screen else ""
     digest = base64.b64encode(hashlib.sha256(_style()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'; form-action 'self'; "
     policy += "base-uri 'none'; frame-ancestors 'none'"
     return HTMLResponse(
-        notice_page(title, *lines, links=links, button=button), status, {"Content-Security-Policy": policy}
+        notice_page(title, *lines, links=links, button=button, help=help),
+        status,
+        {"Content-Security-Policy": policy},
     )
 
 
 def refused(request: Request, error: HTTPException) -> Response:
     """The handler of `HTTPException`."""
     links = {"Back": request.scope["start"]}
-    answer = notice(request.headers, error.status_code, "That did not work", error.detail, links=links)
+    answer = notice(request, error.status_code, "That did not work", error.detail, links=links)
     answer.headers.update(error.headers or {})
     return answer
 

@@ -63,7 +63,7 @@ def test_no_link_that_a_player_can_follow_shows_a_secret_or_a_token(shared, labe
         assert answer.status_code == 200, address
         assert keeps_secrets(answer.text) and not any(token in answer.text for token in tokens), address
         found = map(html.unescape, re.findall(r'href="([^"#]+)"', answer.text))
-        waiting += [it for it in found if "at=" not in it]
+        waiting += [it for it in found if "at=" not in it and not it.startswith("../help/")]
     assert {it.partition("?")[0] for it in seen} >= set(ROUTES)
 
 

@@ -30,7 +30,7 @@ def hosted_home() -> Home:
         try:
             return home.refused(request, error)
         except StoreError:  # The home page needs the register too.
-            return unavailable(request.headers)
+            return unavailable(request)
 
     home.app.add_exception_handler(LedgerError, refused)
     home.add(

@@ -20,5 +20,5 @@ async def lack_of_room(stacks: Stacks, key: str, request: Request) -> ASGIApp | 
         except HTTPException as error:
             return refused(request, error)
         except StoreError:
-            return unavailable(request.headers)
+            return unavailable(request)
     return None

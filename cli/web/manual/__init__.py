@@ -1,0 +1,1 @@
+"""The manual, served from the pages in docs/."""
