@@ -22,6 +22,7 @@ def confined(*hidden: str) -> Iterator[None]:
 
 
 def is_confined() -> bool:
+    """Outside a `Tool`, code that opens a path which a user can name must refuse while this holds."""
     return _hidden.get() is not None
 
 

@@ -1,1 +1,1 @@
-"""The campaign on a page: served live by `serve`, or written out as a site. docs/serving.md describes it."""
+"""The campaign on a page: served live by `serve`, or written out as a site."""

@@ -16,7 +16,7 @@ import pytest
 from cli.web.server.listening import listen
 from tests.table import ROOT
 
-MANUAL = (ROOT / "docs" / "debian.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "hosting" / "debian.md").read_text(encoding="utf-8")
 _, WHERE, CADDY, UNIT, START = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
 ON_LOOPBACK = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\n"
 

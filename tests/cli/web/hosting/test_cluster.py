@@ -212,7 +212,7 @@ def test_an_address_that_names_no_database_is_refused_without_its_password(addre
 
 def name_both_to_caddy(server, other_port):
     """The manual's site for several processes, in place of that for one."""
-    manual = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "hosting" / "hosting.md").read_text(encoding="utf-8")
     (site,) = [it for it in re.findall(r"(?s)```caddyfile\n(.*?)```", manual) if "lb_try_duration" in it]
     ours = {"games.example.org": server.site, ":8420": f":{server.port}", ":8421": f":{other_port}"}
     file = server.root / "etc/caddy/Caddyfile"
