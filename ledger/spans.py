@@ -2,7 +2,7 @@
 
 A sentence is a `str`, and reads as a terminal and JSON spell it. `say` joins plain text and spans into one that
 remembers its parts, which `spans_of` gives back. Plain text is never drawn as anything else, whatever it looks like.
-An f-string or any string method gives plain text.
+An f-string or any string method gives plain text. Sentences are equal when their text is, so key no drawing on one.
 """
 
 from collections.abc import Callable, Iterable, Iterator
