@@ -42,6 +42,7 @@ class Downtime(Wait):
     """
 
     verb = "downtime"
+    caption = "Downtime"
     section = "Story"
     example = "downtime 3 weeks --except Bo"
 

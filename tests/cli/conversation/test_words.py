@@ -15,7 +15,7 @@ from tests.cli.conversation.talker import Talker, keys_of
     ("line", "named"),
     [
         ("wait 1 week", "Let time pass: Time passes: 1 week"),
-        ("downtime 1 week", "Let time pass: Time passes: 1 week"),
+        ("downtime 1 week", "Downtime: Time passes: 1 week"),
         ("session end", "End session: "),
         ("award Ada 5 luck", "Ada gains 5"),
     ],
