@@ -1,4 +1,4 @@
-"""docs/first-session.md, followed in a browser from the home page to Quit."""
+"""docs/judge/first-evening.md, followed in a browser from the home page to Quit."""
 
 import re
 
@@ -9,7 +9,17 @@ from tests.cli.web.test_home import PHONES, at_home, second_loopback
 from tests.cli.web.test_judges_pages import SHEET
 from tests.table import ROOT, Table
 
-GUIDE = (ROOT / "docs" / "first-session.md").read_text(encoding="utf-8")
+
+def written(page):
+    return (ROOT / "docs" / "judge" / f"{page}.md").read_text(encoding="utf-8")
+
+
+# The tour, and the pages that it leads to for importing, real dice and a backup.
+GUIDE = "".join(map(written, ("first-evening", "moving-in", "table", "copies")))
+
+
+def examples(page):
+    return re.findall(r"```text\n(.*?)```", written(page), re.DOTALL)
 
 
 def named(label):
@@ -46,15 +56,9 @@ def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
         judge.tap(named("Add a character"))
 
         choose("Import")
-        page.get_by_label("Or paste").fill(SHEET)
+        page.get_by_label("Or paste").fill(examples("moving-in")[0])
         press("See what is understood")
         press("Store it")
-
-        choose("House rules")
-        page.locator("#topic-general summary").click()
-        page.locator("#rule-dice").select_option(label="Ask")
-        page.get_by_role("form", name="General").get_by_role("button", name="Save").click()
-        expect(page.locator("#topic-general")).to_contain_text("Saved")
 
         choose("Invite")
         press("Let phones in", "switch")
@@ -65,10 +69,36 @@ def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
         press("Table", "link")
         judge.table(named("Start session"))
         judge.tap("Start session")
+        expect(page.locator("main")).to_contain_text("Session 1 starts")
+        judge.card("Ada")
+        judge.tap(named("Agility"))
+        expect(phone.locator("main")).to_contain_text("Ada: Agility")
+        expect(page.locator("main")).to_contain_text("Ada: Agility")
+        judge.table(named("Begin a fight"))
+        judge.tap(named("Thug"))
+        judge.digits("3")
+        judge.tap(named("Add them"))
+        judge.tap(named("Roll initiative"))
+        expect(page.locator("main")).to_contain_text("A fight begins")
+        judge.card("Ada")
+        judge.tap(named("Bare hands"))
+        judge.tap(named("Thug 1"))
+        expect(page.locator("#result")).to_contain_text("Ada attacks Thug 1")
+        judge.tap(named("Undo"))
+        expect(page.locator("main")).to_contain_text("Struck")
+        judge.table(named("End fight"))
+
+        choose("House rules")
+        press("Real dice", "link")
+        press("Save")
+        expect(page.locator("main")).to_contain_text("Saved")
+        press("Table", "link")
         judge.card("Ada")
         judge.digits("47")
         judge.tap("Flight")
-        expect(phone.locator("main")).to_contain_text("47")
+        expect(phone.locator("main")).to_contain_text("rolled 47")
+
+        expect(page.locator("main")).to_contain_text("rolled 47")
         judge.table(named("End session"))
         judge.tap(named("End the session"))
         expect(page.get_by_role("button", name=named("Copy the recap"))).to_be_visible()
@@ -85,6 +115,19 @@ def test_a_judge_plays_the_first_evening_without_a_terminal(tmp_path, visit):
     finish_backups()
     (kept,) = kept_backups(tmp_path / "documents" / "harbor-city.karma")
     assert Table(kept.path)("verify")["seal"] == Table(tmp_path / "downloaded.karma")("verify")["seal"]
+
+
+def test_the_examples_of_moving_in_are_read_as_the_page_says(table, tmp_path):
+    table("init Harbor")
+    for number, example in enumerate(examples("moving-in")):
+        file = tmp_path / f"{number}.txt"
+        file.write_text(example, encoding="utf-8")
+        table(f"import {file}")
+    table("check Cinder karma.earned=30")
+    recap = table.text("recap --session 1")
+    assert "lantern" in recap
+    assert "smuggler" not in recap
+    assert "smuggler" in table.text("log")
 
 
 def test_the_home_page_and_the_judges_pages_are_accessible_and_fit_a_phone(evening, tmp_path, visit):
