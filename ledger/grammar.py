@@ -74,7 +74,7 @@ class Param(Struct, frozen=True):
     items: Items | None = None
     # Whether it binds a button to what it was drawn for. It has no help, and people do not type it.
     binds: bool = False
-    # Whether it names who does this for the first argument. A player's hero is then the helper.
+    # Whether it names who acts, where the first argument does not, as with aid. A player's hero fills it.
     helper: bool = False
     # Whether it may name someone who has no stats.
     people: bool = False

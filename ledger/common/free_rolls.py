@@ -104,10 +104,11 @@ class RollDice(Command):
     caption = "Roll any dice"
     section = "Rolls"
     example = 'dice "2d6+3" --for Ada'
+    player_options = ("name",)
 
     notation: Annotated[Label, arg("DICE"), Wording("Dice", "Such as 2d6+3.")]
     name: Annotated[
-        str, opt("Whose roll it is.", "NAME", flag="--for", refers="character"), Wording("Who")
+        str, opt("Whose roll it is.", "NAME", flag="--for", refers="character", helper=True), Wording("Who")
     ] = ""
 
     def decide(self, decision: Decision[State]) -> None:
