@@ -191,6 +191,14 @@ class Lens(Generic[S]):
                 f"This changed no sheet. If it was for a raise, {undo} and advance the trait instead"
             )
 
+    def order(self, view: View[S]) -> Sequence[list[str]]:
+        """Those who are up to act in a turn, first to last. Those of one list act together."""
+        return ()
+
+    def has_acted(self, view: View[S], who: str) -> bool:
+        """Whether a hero is known to have made their move in this turn."""
+        return False
+
     def opponents(self, view: View[S]) -> Iterable[Sequence[Cell]]:
         """What the heroes face, such as the turn and their foes, as groups of words. The status line ends with them."""
         return ()

@@ -42,6 +42,8 @@ class FaseripLens(Lens[Faserip]):
     lapsing = later("projections.faserip.lapsing:lapsing")
     newly_lapsing = later("projections.faserip.lapsing:newly_lapsing")
     opponents = later("projections.faserip.status_line:opponents")
+    order = later("projections.faserip.fights.order:order")
+    has_acted = later("projections.faserip.fights.order:has_acted")
     figures = later("projections.faserip.status_line:figures")
     highlights = later("projections.faserip.highlights:highlights")
     milestones = later("projections.faserip.annual:milestones")

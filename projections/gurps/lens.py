@@ -54,6 +54,11 @@ class GurpsLens(Lens[GurpsState]):
             yield Advice(f'"{view.name(link)}" links {members or "no one"}')
         yield from super().hints(view, entry)
 
+    def order(self, view: View[GurpsState]) -> list[list[str]]:
+        """The ledger keeps no fight in GURPS, so every turn is the whole party's."""
+        awake = [who for who in view.resolver.party() if not view.state.unconscious(who)]
+        return [awake] if awake else []
+
     def is_up(self, view: View[GurpsState], who: str) -> bool:
         return view.state.sheets[who].hp > 0 and not view.state.unconscious(who)
 

@@ -26,6 +26,7 @@ class StorypathLens(Lens[StorypathState]):
 
     glance = staticmethod(characters.glance)
     table = staticmethod(scenes.scene_json)
+    order = staticmethod(scenes.order)
     table_page = staticmethod(scenes.scene_page)
     workings = later("projections.storypath.workings:rules_behind")
     highlights = later("projections.storypath.highlights:highlights")
@@ -58,6 +59,9 @@ class StorypathLens(Lens[StorypathState]):
             if who in view.state.actions:
                 yield from actions.last_interval_hints(view, who)
         yield from super().hints(view, entry)
+
+    def has_acted(self, view: View[StorypathState], who: str) -> bool:
+        return view.state.fight(who).stance.acted
 
     def opponents(self, view: View[StorypathState]) -> Iterator[Sequence[Cell]]:
         in_round = f", round {view.state.scene.round}" if view.state.scene.round else ""

@@ -1,6 +1,7 @@
 """The scene at a glance: the round, the order, what bears on each fighter, and the twists of Fate."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TypedDict
 
 from ledger.storypath import derived
@@ -60,6 +61,18 @@ def _fighters(view: View[StorypathState]) -> list[str]:
     """In the order of initiative, then as they were added."""
     present = view.in_play()
     return list(dict.fromkeys([*(who for who in derived.turn_order(view.state) if who in present), *present]))
+
+
+def order(view: View[StorypathState]) -> list[list[str]]:
+    """By initiative. In a fight that began without any, every round is the whole party's."""
+    state = view.state
+    if not state.scene.round:
+        return []
+    rolled = [who for who in derived.turn_order(state) if derived.can_act(state, who)]
+    party = [who for who in view.resolver.party() if derived.can_act(state, who)]
+    if not state.scene.initiative and party:
+        return [party]
+    return [list(run) for _, run in groupby(rolled, lambda who: state.roster[who].group or who)]
 
 
 def scene_page(view: View[StorypathState]) -> Iterator[Block]:

@@ -21,6 +21,7 @@ from projections.document import Lazy, Line, Report, advice_line
 from projections.lens import lens_of
 from projections.pending import reminders
 from projections.revisions import RevisedJson, marked, revised
+from projections.turns import who_acts
 from projections.view import View
 from projections.wording.house_rules import in_sentences, with_sentences
 from projections.wording.secrets import with_audience
@@ -276,6 +277,7 @@ def reply(view: View, receipt: Receipt) -> Report[ReplyJson]:
 
 def _reply(view: View, entry: Entry, changes: Sequence[Change]) -> Iterator[Line]:
     yield from told(view, entry, changes)
+    yield from who_acts(view, entry)
     if (session := entry.command.get("for_session", entry.session)) != entry.session:
         yield Line(f"filed under session {session}", "dim", indented=True)
     for title in _fallen_due(view, entry):
