@@ -160,7 +160,7 @@ def kept_backups(location: Location | None = None) -> list[Backup]:
         return keeper.kept(place)
     found = [
         kept
-        for about in data_folder().glob(f"backups/*/{_ABOUT}")
+        for about in backups_folder().glob(f"*/{_ABOUT}")
         for kept in _backups_in(about.parent)
         if place in (None, kept.place)
     ]
@@ -185,10 +185,14 @@ def carry_backups(source: Path, target: Path, except_of: str = "") -> None:
         write_note(old, Note())
 
 
+def backups_folder() -> Path:
+    return data_folder() / "backups"
+
+
 def _folder(campaign_id: str, place: str) -> Path:
     # Two copies of a campaign, or two campaigns that had one name, each have their own.
     key = hashlib.sha256(json.dumps([campaign_id, place]).encode()).hexdigest()[:16]
-    return data_folder() / "backups" / key
+    return backups_folder() / key
 
 
 def offer_of_backup(location: Location) -> tuple[Advice, ...]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
-from prompt_toolkit import PromptSession
+from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -15,6 +15,7 @@ from prompt_toolkit.layout import Layout, UIControl
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
+from cli.application.files.windows_setup import setup_is_waiting
 from cli.terminal.prompt.recall import Recall
 from cli.terminal.prompt.status_line import status_line
 from cli.terminal.shell import Shell
@@ -72,6 +73,7 @@ class Prompt(Completer):
         self._lines.default_buffer.auto_suggest = None  # Or each key starts a task that suggests nothing.
         self._lines.app.layout = _FixedLayout(self._lines.layout.container, self._lines.default_buffer)
         self._lines.default_buffer.on_text_insert += self._drop_kept
+        self._lines.app.after_render += self._leave_for_setup
 
     def line(self, kept: str) -> str:
         """`kept` is a refused line, to be edited. Ctrl-C and Ctrl-D raise what they do in `input`."""
@@ -116,6 +118,11 @@ class Prompt(Completer):
             verb, space, _ = (added + ending).partition(" ")
             if space and verb in {*LEAVING, *(name.split()[0] for name in self.shell.catalog.names())}:
                 self._kept, buffer.document = "", Document(added)
+
+    def _leave_for_setup(self, app: Application[str]) -> None:
+        """As by Ctrl-D, so never while a line is being typed."""
+        if not (app.is_done or self._lines.default_buffer.text) and setup_is_waiting():
+            app.exit(exception=EOFError)
 
     def _look(self) -> View | None:
         """The campaign as it is now, or None if it cannot be read."""

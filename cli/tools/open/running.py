@@ -10,11 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
+from urllib.parse import urlencode
 
 from filelock import FileLock, Timeout
 
 from cli.application.files.access import save_privately
 from cli.application.files.folders import campaigns_folder, data_folder
+from cli.application.files.windows_setup import came_from_setup
 from cli.terminal.shell import Shell
 from cli.tools.campaigns import init
 from cli.tools.files.export import save_export
@@ -35,8 +37,9 @@ def home_at(
     listener: socket.socket, folder: Path, elsewhere: Callable[[], list[Path]], tools: Tools
 ) -> Desktop:
     origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+    icon = None if came_from_setup() else add_icon
     home = Desktop(
-        Computer(folder, elsewhere, tools, save_export, init.file_named, play_journal, add_icon), origin
+        Computer(folder, elsewhere, tools, save_export, init.file_named, play_journal, icon), origin
     )
     home.serve_all()  # Pages that were left open, and players' links, work again at once.
     return home
@@ -55,19 +58,22 @@ async def serve_home(home: Desktop, listener: socket.socket) -> bool:
     return server.terminated
 
 
-def run_home(shell: Shell, port: int, browser: bool) -> None:
-    if shell.given and is_url(shell.given):
+def run_home(shell: Shell, port: int, browser: bool, file: str | None) -> None:
+    """With a `file`, the address that is shown leads to that campaign."""
+    if any(place and is_url(place) for place in (shell.given, file)):
         raise Refusal("The home page lists files.", "For a campaign on PostgreSQL, use `serve`.")
     if shell.given and not Path(shell.given).is_file():
         raise Refusal(f"There is no campaign at {shell.given}.", "Check where it is, or leave out -f.")
-    here = [str(Path(it).resolve()) for it in (".", shell.given) if it]
+    # A double click starts in the file's folder, whose other campaigns were not asked for.
+    here = [str(Path(place).resolve()) for place in (None if file else ".", shell.given) if place]
+    page = "file?" + urlencode({"path": Path(file).absolute()}, errors="replace") if file else ""
     record = data_folder() / "running.json"
     # The system frees the lock when its process ends, however it ends.
     lock = FileLock(data_folder() / "running.lock")
     try:
         data_folder().mkdir(0o700, parents=True, exist_ok=True)
         if address := _already_running(lock, record, here):
-            _show(shell, address, browser, "karmaledger is already running.").join(STARTING_SECONDS)
+            _show(shell, address + page, browser, "karmaledger is already running.").join(STARTING_SECONDS)
             return
         record.unlink(missing_ok=True)  # A crash may have left one.
         listener = listen_on_any(LOOPBACK, port)
@@ -83,7 +89,7 @@ def run_home(shell: Shell, port: int, browser: bool) -> None:
     try:
         with listener, suppress(KeyboardInterrupt):
             remark = "Keep this address to yourself. Quit on the page, or Ctrl-C, stops it."
-            _show(shell, home.address, browser, remark)
+            _show(shell, home.address + page, browser, remark)
             if asyncio.run(serve_home(home, listener)):
                 sys.exit(0)  # Also from the prompt or a script.
     finally:
@@ -101,7 +107,8 @@ def _already_running(lock: FileLock, record: Path, here: list[str]) -> str:
             return ""
         address, places = _read(record)
         if address:
-            save_privately(record, {"address": address, "places": list(dict.fromkeys(places + here))})
+            if new := [place for place in here if place not in places]:
+                save_privately(record, {"address": address, "places": places + new})
             return address
     raise Refusal(
         "karmaledger is already running, but does not answer.", "Restart the computer, and try again."

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -25,12 +25,13 @@ from cli.web.server.guard import Guard, token_of
 from cli.web.server.links import JUDGE, Keyring
 from cli.web.server.network import Network
 from cli.web.server.notices import notice
+from ledger.errors import Refusal
 
 COOKIE = "karmaledger_home"
 
 
 class Computer(NamedTuple):
-    """What the command line lends to the home page. `add_icon` returns where it put one."""
+    """What the command line lends to the home page. `add_icon` returns where it put one, unless the setup made it."""
 
     folder: Path
     elsewhere: Callable[[], Iterable[Path]]
@@ -38,7 +39,7 @@ class Computer(NamedTuple):
     save_export: SaveExport
     file_named: Callable[[str], str]
     play_journal: PlayJournal
-    add_icon: Callable[[], str]
+    add_icon: Callable[[], str] | None
 
 
 class Desktop:
@@ -63,12 +64,15 @@ class Desktop:
             computer.play_journal,
             self.campaigns,
             self.network,
+            offers_icon=computer.add_icon is not None,
         )
         own = [
             Route("/{token}/", self.front),
-            Route("/{token}/icon", self.icon, methods=["POST"]),
+            Route("/{token}/file", self.file),
             Route("/{token}/quit", self.quit, methods=["POST"]),
         ]
+        if add_icon := computer.add_icon:
+            own.append(Route("/{token}/icon", lambda request: telling(request, add_icon()), methods=["POST"]))
         self.home = Home("/{token}/", own, self.uploads)
         self._app = Guard(self.home.app, self.holder, largest_upload=self.library.largest_upload + 1_000_000)
 
@@ -88,12 +92,25 @@ class Desktop:
             self.library.address(listed)
 
     def front(self, request: Request) -> Response:
-        answer = self.home.front(request)
+        return self._as_local(self.home.front(request))
+
+    def file(self, request: Request) -> Response:
+        """Where a double click on a campaign's file leads."""
+        path = Path(request.query_params.get("path", ""))
+        try:
+            listed = self.library.open_file(path)
+            if listed.away:
+                raise Refusal("It is put away.", "To play it again, press Bring back on the home page.")
+            if listed.fault:
+                raise Refusal(listed.fault)
+        except Refusal as refusal:
+            title, links = f"{path.name} was not opened", {"Go to the home page": "./"}
+            return notice(request, 422, title, *refusal.sentences, links=links)
+        return self._as_local(RedirectResponse(self.library.address(listed), 303))
+
+    def _as_local(self, answer: Response) -> Response:
         answer.set_cookie(COOKIE, self._cookie, httponly=True)
         return answer
-
-    def icon(self, request: Request) -> Response:
-        return telling(request, self.computer.add_icon())
 
     def quit(self, request: Request) -> Response:
         """It waits for any backup, and makes any that was never tried, so as to say truly whether all is safe."""

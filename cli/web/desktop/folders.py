@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cli.application.files.backups import Backup, holds, kept_backups
+from cli.application.files.backups import Backup, backups_folder, holds, kept_backups
 from cli.web.desktop.campaigns import Campaigns
 from cli.web.desktop.files import PUT_AWAY, files_among, inside, listing, vacant
 from cli.web.desktop.heirs import heirs_among
@@ -33,6 +33,9 @@ class Folders(Library):
     play_journal: PlayJournal
     served: Campaigns
     network: Network
+    offers_icon: bool
+    # What `open_file` has added to the list.
+    opened_places: list[Path] = field(default_factory=list)
 
     setting = "home/desktop.html"
     largest_upload = 500_000_000
@@ -50,6 +53,18 @@ class Folders(Library):
             if path := next((path for path in paths() if path.as_uri() == key), None):
                 return self._listing(path, kept_backups(path))._replace(away=away)
         raise no_longer_here()
+
+    def open_file(self, path: Path) -> Listed:
+        """Lists a file from anywhere, until the program stops."""
+        if not (found := files_among([path])):
+            raise Refusal(f"There is no file at {path}.", "Check where it is.")
+        path = found[0]
+        # Whatever was played in a backup would be pruned with it.
+        if path.is_relative_to(backups_folder().resolve()):
+            raise Refusal("It is an automatic backup.", "To play on from it, restore it under Backups.")
+        # One that is put away is listed by the place that it came from.
+        self.opened_places.append(path.parent.parent / path.name if path.parent.name == PUT_AWAY else path)
+        return self.find(path.as_uri())
 
     def address(self, listed: Listed) -> str:
         """From then on the campaign's links work."""
@@ -106,7 +121,12 @@ class Folders(Library):
         return heirs_among(present)
 
     def front(self, present: Sequence[Listed]) -> dict[str, Any]:
-        return {"lost": self._lost(present), "folder": self.folder.resolve(), "network": self.network.origin}
+        return {
+            "lost": self._lost(present),
+            "folder": self.folder.resolve(),
+            "network": self.network.origin,
+            "offers_icon": self.offers_icon,
+        }
 
     def _lost(self, present: Sequence[Listed]) -> list[Backup]:
         """The latest backup of each campaign whose file is gone, unless one of those `present` holds all of it."""
@@ -143,7 +163,7 @@ class Folders(Library):
         return sorted(files_among(path for folder in folders for path in inside(folder / PUT_AWAY, "[!.]*")))
 
     def _places(self) -> Iterator[Path]:
-        for place in (self.folder, *self.elsewhere()):
+        for place in (self.folder, *self.elsewhere(), *self.opened_places):
             yield from inside(place, "[!.]*.karma") if os.path.isdir(place) else [place]  # noqa: PTH112 (it never raises)
 
 

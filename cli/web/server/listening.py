@@ -13,6 +13,7 @@ import ifaddr
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from cli.application.files.windows_setup import setup_is_waiting
 from ledger.errors import Refusal
 
 # How long a busy thread keeps the others waiting, at each of their calls to the system. Python's own is 5 ms.
@@ -48,6 +49,11 @@ class Server(uvicorn.Server):
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.set_threshold(*COLLECTIONS)
         await super().startup(sockets)
+
+    async def on_tick(self, counter: int) -> bool:
+        if setup_is_waiting():
+            self.handle_exit(signal.SIGTERM, None)
+        return await super().on_tick(counter)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn would raise SIGTERM again once it has stopped, which kills the process with any backup under way.
