@@ -25,6 +25,14 @@ def test_notes_are_previewed_and_stored_once(judge, table):
     table.plays('recap --session 1 => "title=The Bridge" story.#=3')
 
 
+def test_notes_can_be_stored_in_secret(judge, table):
+    table("rules set imports.sessions=true")
+    assert "Keep it all secret" in judge.upload(NOTES, "notes.md")
+    judge.go("import", "POST", data=judge.fields("Store it") | {"secret": "1"})
+    assert "a new rope" in table.text("log")
+    assert "a new rope" not in table.text("log --players") + table.text("recap --session 1")
+
+
 def test_adopting_the_rule_asks_about_a_number_that_was_played(judge, table):
     copy_in(table, ("Session", "Date"))
     table("session start --date 2022-01-01")
