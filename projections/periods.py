@@ -10,7 +10,6 @@ from ledger.log.cuts import Cut, beginning_of, count, end_of
 from ledger.log.fold import evolve
 from ledger.log.history import History
 from ledger.log.read_models.sessions import Sitting
-from ledger.log.timeline import Timeline
 from ledger.log.working_state import copy_of
 from ledger.model.accounts import owner
 from ledger.model.points import DATE, is_timed
@@ -167,8 +166,7 @@ def period(
     A date beyond the campaign means its beginning or its end. See `Timeline` for `hindsight`.
     """
     if view.whole is view:
-        view = whole = view.then(view.history)
-        whole.timeline = Timeline(view.history, hindsight)
+        view = whole = view.in_hindsight if hindsight else view.then(view.history)
     else:
         whole = view.whole
     first = Edge(0) if start is None else _edge(whole, start, beginning=True)

@@ -127,6 +127,15 @@ class View(Generic[S]):
 
         return self.cut.timeline if self.cut else Timeline(self.history)
 
+    @cached_property
+    def in_hindsight(self) -> "View[S]":
+        """On its timeline each correction counts with what it corrects. The periods of one view share it."""
+        from ledger.log.timeline import Timeline
+
+        view = self.then(self.history)
+        view.timeline = Timeline(self.history, hindsight=True)
+        return view
+
     @property
     def sessions(self) -> list[Sitting]:
         """Those that had been played, in that order."""
@@ -311,9 +320,10 @@ class View(Generic[S]):
         """
         log = self.history.log
         then = self.then(History(log, after, None if struck else self.history.state_after(after)))
+        before = None
         for entry in self.history.entries(after, upto, struck=struck):
             if not entry.amends:
-                state, before = then.history.state, then.gauges(entry)
+                state, before = then.history.state, then.gauges(entry, before)
                 evolve(self.system, state, entry)
                 then = self.then(History(log, entry.number, state))
             elif struck:
@@ -324,7 +334,7 @@ class View(Generic[S]):
                 continue
             yield ReplayStep(self.shown(entry), before.changes(then.state), then)
 
-    def gauges(self, entry: Entry) -> ChangeTracker:
+    def gauges(self, entry: Entry, last: ChangeTracker | None = None) -> ChangeTracker:
         """The numbers that an entry is about to change, as this reader sees them, to compare with a later state."""
         whose = dict.fromkeys(who for event in entry.events for who in event.involves())
-        return ChangeTracker(self.system, self.state, filter(self.sees, whose))
+        return ChangeTracker(self.system, self.state, filter(self.sees, whose), last)

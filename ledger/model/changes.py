@@ -19,10 +19,19 @@ class Change(NamedTuple):
 class ChangeTracker:
     """Applies events, and remembers how each character stood before the first that involved them."""
 
-    def __init__(self, system: GameModel[Any], state: State, watched: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        system: GameModel[Any],
+        state: State,
+        watched: Iterable[str] = (),
+        last: "ChangeTracker | None" = None,
+    ) -> None:
+        """If the `last` one's changes led to this very state, what it read is not read again."""
         self.system = system
         self.state = state
-        self.before = {who: self._gauges(who, state) for who in watched}
+        read = last.after if last else {}
+        self.before = {who: read.get(who) or self._gauges(who, state) for who in watched}
+        self.after: dict[str, dict[str, int | str]] = {}
 
     def apply(self, event: Event) -> None:
         for who in event.involves():
@@ -31,10 +40,12 @@ class ChangeTracker:
         self.state.absorb(event)
 
     def changes(self, state: State | None = None) -> tuple[Change, ...]:
+        self.after = {who: self._gauges(who, state or self.state) for who in self.before}
         return tuple(
             Change(who, gauge, before[gauge], after)
             for who, before in self.before.items()
-            for gauge, after in self._gauges(who, state or self.state).items()
+            if before != self.after[who]
+            for gauge, after in self.after[who].items()
             if before.get(gauge, after) != after
         )
 

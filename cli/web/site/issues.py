@@ -6,6 +6,7 @@ from cli.web.pages.reading import annual, recap
 from cli.web.pages.renderer import Page, PageRenderer
 from ledger.entry import Entry
 from ledger.errors import Refusal
+from ledger.log.history import History
 from projections.annual.choosing import Choice, adventures
 from projections.annual.report import MOST_ENTRIES
 from projections.view import View
@@ -14,9 +15,13 @@ from projections.view import View
 class _Remembering(View):
     """The players' view, which keeps the entries that it has shown."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, kept: dict[int, Entry]) -> None:
         super().__init__(view.history, True, view.today, cut=view.cut)
-        self.kept: dict[int, Entry] = {}
+        self.kept = kept
+
+    def then(self, history: History) -> View:
+        view = super().then(history)
+        return _Remembering(view, self.kept) if history is self.history and not self.cut else view
 
     def shown(self, entry: Entry) -> Entry:
         if len(self.kept) > MOST_ENTRIES:
@@ -28,7 +33,7 @@ class _Remembering(View):
 
 def issues(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
     """A year at a time, so that only that year's entries are kept."""
-    public, to = _Remembering(pages.view), pages.to
+    public, to = _Remembering(pages.view, {}), pages.to
     # Only one hero's player has more in these pages than the others have.
     pages = pages if pages.view.hero else PageRenderer(public, to)
     racked = list(annual.on_the_rack(public))
