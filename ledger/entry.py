@@ -159,7 +159,7 @@ class Entry(NamedTuple):
 
     def ids_in(self, fields: Iterable[str]) -> list[str]:
         """The ids that these fields of the command hold."""
-        return list(dict.fromkeys(ids_among(map(self.command.get, fields))))
+        return list(dict.fromkeys(ids_among(filter(None, map(self.command.get, fields)))))
 
     def tags(self) -> set[str]:
         """The terms under which the index lists it."""

@@ -24,13 +24,14 @@ def masked_keys(who: str, known: Knowledge) -> tuple[str, ...]:
     """What this reader never sees of a hero. A name that is secret today is so at every earlier point too."""
     if who == known.hero:
         return ()
+    tag = identity_tag(who)
+    has_secrets = known.has_secrets(tag)
     for history in (known.history, known.today):
         hero = cast(Faserip, history.state).heroes.get(who)
         if hero and hero.civilian_popularity is not None:
             return REAL_NAME, CIVILIAN_POPULARITY
         # The mask may have come off in secret.
-        latest = history.entries(tag=identity_tag(who), newest_first=True)
-        if known.has_secrets(identity_tag(who)) and any(map(known.withholds, islice(latest, 1))):
+        if has_secrets and any(map(known.withholds, islice(history.entries(tag=tag, newest_first=True), 1))):
             return REAL_NAME, CIVILIAN_POPULARITY
     return (CIVILIAN_POPULARITY,)
 

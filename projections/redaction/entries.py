@@ -44,9 +44,10 @@ def known_title(thread: int, known: Knowledge) -> str:
 
 def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     system, number = known.history.system, entry.number
-    entry, audience = secrecy_of(system.name).as_seen(entry, known), known.audience(entry)
+    game = secrecy_of(system.name)
+    entry, audience = game.as_seen(entry, known), known.audience(entry)
     secret = not audience.includes(known.hero)
-    sequels = () if secret else secrecy_of(system.name).sequels(entry, known)
+    sequels = () if secret else game.sequels(entry, known)
     secret = secret or 0 < len(sequels) == len(entry.events)
     mentioned = known.mentions(entry)
     actual = {**mentioned, **entry.names}
@@ -78,16 +79,18 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
     if unheard:
         named = _involved(events)
         names = {who: name for who, name in names.items() if who in named or who in mentioned}
-    # That someone was touched unseen and in passing, as by the clock, must not change how the command shows.
-    passing = actual.keys() if entry.events_of(TimePassed) else unknown
-    unseen = {*passing, *_involved([entry.events[place] for place in unheard])} - mentioned.keys()
-    bystanders = {who for who in unseen if created_in(who) != number}
-    if bystanders - unknown:
-        bystanders -= _involved(events) - unknown
-        names = {who: name for who, name in names.items() if not (who in bystanders and known.hides(who))}
+    if sheetless := set(filter(known.hides, entry.names)):
+        # That someone was touched unseen and in passing, as by the clock, must not change how the command shows.
+        passing = actual.keys() if entry.events_of(TimePassed) else unknown
+        unseen = {*passing, *_involved([entry.events[place] for place in unheard])} - mentioned.keys()
+        bystanders = {who for who in unseen & sheetless if created_in(who) != number}
+        if bystanders - unknown:
+            bystanders -= _involved(events) - unknown
+            names = {who: name for who, name in names.items() if who not in bystanders}
+        sheetless -= bystanders
     # The command that takes a secret off a sheet names it.
-    drops_a_secret = any(_drops(entry.events[place], mentioned) for place in unheard)
-    if causeless or drops_a_secret or entry.skipped or any(map(known.hides, entry.names.keys() - bystanders)):
+    drops_a_secret = unheard and any(_drops(entry.events[place], mentioned) for place in unheard)
+    if causeless or drops_a_secret or entry.skipped or sheetless:
         named = _involved(events)
         names = {who: name for who, name in names.items() if who in named}
         command = {"verb": SECRET if secret and not entry.amends else entry.verb}
@@ -97,7 +100,7 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
             command, note = _without_free_text(command, system.commands[entry.verb]), ""
         if note and any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry)):
             note = ""
-        if entry.verb in system.commands and (private := system.commands[entry.verb].secret_fields):
+        if (declared := system.commands.get(entry.verb)) and (private := declared.secret_fields):
             command = {name: value for name, value in command.items() if name not in private}
     # Built field by field, so that one which nobody has thought about is left out.
     return Entry(

@@ -115,6 +115,8 @@ def unknown_features(entry: Entry, known: Knowledge, told: bool) -> dict[int, se
         for place, event in enumerate(entry.events)
         for feature in event.features()
     ]
+    if not named:
+        return {}
     shown = {(who, kind, name) for _, who, (act, kind, name) in named if told and act in (WRITES, USES)}
     unknown: dict[int, set[str]] = {}
     for place, who, (act, kind, name) in named:

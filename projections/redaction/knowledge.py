@@ -64,10 +64,7 @@ class Knowledge:
         self.today = today
         self.hero = hero
         self._sees: dict[str, bool] = {}
-
-    @property
-    def _lookups(self) -> _Lookups:
-        return _LOOKUPS.get(self.today) or _LOOKUPS.setdefault(self.today, _Lookups())
+        self._lookups = _LOOKUPS.get(today) or _LOOKUPS.setdefault(today, _Lookups())
 
     def audience(self, entry: Entry) -> Audience:
         """Those who were in it then, and still are today."""

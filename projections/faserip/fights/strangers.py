@@ -13,6 +13,8 @@ from projections.redaction.knowledge import Knowledge
 
 def without_unmet_targets(entry: Entry, known: Knowledge) -> Entry:
     """A "someone" for each would tell how many lie in wait. One stays only where all of the targets are unknown."""
+    if not any(map(_is_on_several, entry.events)):
+        return entry
 
     def met(targets: Sequence[str]) -> tuple[str, ...]:
         return tuple(who for who in targets if known.knows(who, entry.number)) or tuple(targets[:1])
@@ -26,16 +28,23 @@ def without_unmet_targets(entry: Entry, known: Knowledge) -> Entry:
 
     def seen(event: Event) -> Event | None:
         match event:
-            case AttackMade(others=[_, *_]):
+            case AttackMade():
                 target, *others = met((event.target, *event.others))
                 return event.model_copy(update={"target": target, "others": tuple(others)})
-            case AttackResolved(by_name=True):
+            case AttackResolved():
                 struck = [it.target for it in entry.events_of(AttackResolved) if it.who == event.who]
                 return event if event.target in met(struck) else None
-            case Rolled(stakes=RollStakes(targets=[_, _, *_]) as stakes):
+            case Rolled(stakes=RollStakes() as stakes):
                 return event.model_copy(update={"stakes": staked(stakes)})
         return event
 
-    if not any(isinstance(event, (AttackMade, AttackResolved, Rolled)) for event in entry.events):
-        return entry
-    return entry._replace(events=tuple(filter(None, map(seen, entry.events))))
+    events = (seen(event) if _is_on_several(event) else event for event in entry.events)
+    return entry._replace(events=tuple(filter(None, events)))
+
+
+def _is_on_several(event: Event) -> bool:
+    if type(event) is Rolled:
+        return event.stakes is not None and len(event.stakes.targets) > 1
+    if type(event) is AttackMade:
+        return bool(event.others)
+    return type(event) is AttackResolved and event.by_name
