@@ -6,7 +6,7 @@ import pytest
 from cli.verbs.lines import split
 from cli.verbs.parsing import parse
 from ledger.system import load_system, system_names
-from tests.generators.reference import reference
+from tests.generators.reference import markdown, reference
 from tests.table import ROOT, all_verbs, find_verb, karmaledger
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -77,7 +77,7 @@ def test_the_command_reference_names_every_option_under_its_verb_and_explains_it
     opening, common, *games = re.split(r"^## ", reference(), flags=re.MULTILINE)
     (own,) = (game for game in games if game.startswith(f"Verbs of `--system {name}`"))
     for verb in all_verbs(load_system(name)):
-        heading = rf"^### `{verb.name}(?: [^`]*)?`\n\n{re.escape(verb.doc)}\n(.*?)(?=^#|\Z)"
+        heading = rf"^### `{verb.name}(?: [^`]*)?`\n\n{re.escape(markdown(verb.doc))}\n(.*?)(?=^#|\Z)"
         holders = [common, own, *(games if f"`{verb.name}`" in own.partition("###")[0] else [])]
         chapter, article = next(
             (text, found[1])

@@ -1,5 +1,6 @@
 """Writes docs/commands.md from the verbs' own help: `python -m tests.generators.reference > docs/commands.md`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -74,7 +75,14 @@ def _article(verb: Verb) -> Article:
     command = click_command(verb)
     arguments = command.collect_usage_pieces(click.Context(command))[1:]
     own = [param for param in verb.params if param not in (*WRITE_OPTIONS, *REPORT_OPTIONS)]
-    return Article(verb.name, " ".join([verb.name, *arguments]), verb.doc, verb.example, _options(own))
+    return Article(
+        verb.name, " ".join([verb.name, *arguments]), markdown(verb.doc), verb.example, _options(own)
+    )
+
+
+def markdown(doc: str) -> str:
+    """A paragraph that help prints as it stands, which click marks with a backspace, becomes a block of code."""
+    return re.sub(r"\x08\n(.*?)(?=\n\n|\Z)", r"```text\n\1\n```", doc, flags=re.DOTALL)
 
 
 def _chapter(articles: Sequence[Article]) -> Iterator[str]:
