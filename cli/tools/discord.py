@@ -1,6 +1,5 @@
 import os
 import re
-from contextlib import closing, suppress
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -29,21 +28,9 @@ class Discord(Tool):
     def run(self, shell: Shell) -> None:
         token = bot_token()
 
-        import asyncio
+        from cli.tools.terminal_bot import run_bot
 
-        from cli.discord.client.bot import Bot
-        from cli.discord.tables import OneTable
-
-        tables = OneTable(
-            shell.location,
-            lambda text: shell.err.message(text, "warn"),
-            shell.tools,
-            self.player_dice,
-            self.new_code,
-        )
-        bot = Bot(tables, lambda invitation: _announce(shell, invitation, tables.code))
-        with closing(tables.table.pool), suppress(KeyboardInterrupt):
-            asyncio.run(bot.serve(token))
+        run_bot(shell, token, self.new_code, self.player_dice)
 
 
 def bot_token() -> str:
@@ -62,14 +49,3 @@ def bot_token() -> str:
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
         raise Refusal(f"{TOKEN} holds more than a token, such as quotes or a space.", where)
     return token
-
-
-def _announce(shell: Shell, invitation: str, code: str) -> None:
-    if code:
-        text = (
-            f"1. Invite the bot to your server: {invitation}\n2. In the game's channel, type: /claim {code}"
-        )
-    else:
-        text = f"The bot is in the game's channel. Its invitation link: {invitation}"
-    shell.announce({"invitation": invitation, "code": code or None}, text)
-    shell.say(("Whoever types the code first is the Judge. " if code else "") + "Ctrl-C stops the bot.")

@@ -1,23 +1,19 @@
-"""A host's Discord bot. It has its own thread and event loop, so whatever befalls it, the pages go on."""
+"""A host's Discord bot."""
 
-import asyncio
 import logging
-import time
 from contextlib import suppress
 from threading import Event
 
 from cli.application.files.campaign_pool import CampaignPool
-from cli.application.files.channels import INVITATION
+from cli.application.files.channels import BotStatus
 from cli.application.files.records import Records
 from cli.discord.client.bot import Bot
+from cli.discord.client.running import run_until
 from cli.discord.tables import HostedTables
 from cli.web.hosting.app import Hosting
 from cli.web.hosting.library.stores import out_of_sight
 from cli.web.hosting.records import HOST, RegisterRecords, campaigns_holding
-from ledger.errors import LedgerError, Refusal
-
-# Discord resets a token that signs in a thousand times in a day.
-FIRST_PAUSE, LONGEST_PAUSE = 5.0, 600.0
+from ledger.errors import LedgerError
 
 _log = logging.getLogger(__name__)
 
@@ -43,41 +39,20 @@ class HostedBot:
 
     def new_bot(self) -> Bot:
         """It knows only what the register holds, so it goes on where any other stopped."""
-        return Bot(HostedTables(self, _log.warning, self._hosting.campaigns.tools), self._announce)
+        return Bot(HostedTables(self, _log.warning, self._hosting.campaigns.tools), self._report)
 
     def run(self, token: str, deposed: Event) -> None:
-        pause = FIRST_PAUSE
-        while not deposed.is_set():
-            began = time.monotonic()
-            try:
-                with out_of_sight(self._hosting.stacks.stores):
-                    asyncio.run(self._serve(token, deposed))
-            except Exception as error:
-                # No traceback, in which a library might quote the token.
-                cause = str(error) if isinstance(error, LedgerError) else repr(error)
-                _log.error(
-                    "The Discord bot has stopped. %s", " ".join(cause.replace(token, "(the token)").split())
-                )
-                if isinstance(error, Refusal):  # Only another token would help.
-                    with suppress(LedgerError):
-                        self.records(HOST).drop(INVITATION)
-                    return
-            if time.monotonic() - began > LONGEST_PAUSE:
-                pause = FIRST_PAUSE
-            deposed.wait(pause)
-            pause = min(2 * pause, LONGEST_PAUSE)
+        with out_of_sight(self._hosting.stacks.stores):
+            run_until(deposed, self.new_bot, token, self._report)
 
-    async def _serve(self, token: str, deposed: Event) -> None:
-        serving = asyncio.create_task(self.new_bot().serve(token))
-        while not (serving.done() or deposed.is_set()):
-            await asyncio.wait([serving], timeout=0.5)
-        serving.cancel()
-        with suppress(asyncio.CancelledError):
-            await serving
-
-    def _announce(self, invitation: str) -> None:
-        self.records(HOST).put(INVITATION, {"": invitation.encode()})
-        _log.info("The Discord bot is connected.")
+    def _report(self, status: BotStatus) -> None:
+        if status.state == "connected":
+            _log.info("The Discord bot is connected.")
+        elif status.cause:
+            next_step = "keeps trying" if status.state == "offline" else "has stopped"
+            _log.error("The Discord bot %s. %s", next_step, status.cause)
+        with suppress(LedgerError):  # The cause is for the owner, and the pages are every Judge's.
+            status._replace(cause="").keep_in(self.records(HOST))
 
     def _changed(self) -> None:
         self._version += 1

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from cli.application.files.channels import INVITATION
+from cli.application.files.channels import STATUS
 from cli.application.files.folders import data_folder
 from cli.terminal.shell import Shell
 from cli.tools.discord import TOKEN, bot_token
@@ -130,7 +130,7 @@ def _duties(hosting: Hosting, bots_token: str) -> list[Duty]:
     ]
     if not bots_token:  # An earlier run may have had one.
         shared = RegisterRecords(hosting.register, HOST)
-        return [*duties, every(CHORE_SECONDS, lambda stopping: shared.drop(INVITATION))]
+        return [*duties, every(CHORE_SECONDS, lambda stopping: shared.drop(STATUS))]
     from cli.tools.hosted_bot import HostedBot
 
     return [*duties, partial(HostedBot(hosting).run, bots_token)]

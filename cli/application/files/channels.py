@@ -4,12 +4,29 @@ import hashlib
 import json
 import secrets
 import time
+from typing import Literal, NamedTuple
 
 from cli.application.files.records import Records
 
-# The kinds of record. The invitation is the host's own, and the others are a campaign's.
-BINDING, CODE, BUTTON, INVITATION = "discord channel", "discord code", "discord button", "discord invitation"
+# The kinds of record. The status is a host's own, and the others are a campaign's.
+BINDING, CODE, BUTTON, STATUS = "discord channel", "discord code", "discord button", "discord status"
 CODE_SECONDS = 3600
+
+
+class BotStatus(NamedTuple):
+    """`name` and `invitation` are known while it is connected. `cause` says why it is not."""
+
+    state: Literal["off", "missing", "elsewhere", "connecting", "connected", "offline", "refused"] = "off"
+    name: str = ""
+    invitation: str = ""
+    cause: str = ""
+
+    @classmethod
+    def kept_in(cls, records: Records) -> "BotStatus":
+        return cls(*json.loads(records.get(STATUS) or "[]"))
+
+    def keep_in(self, records: Records) -> None:
+        records.put(STATUS, {"": json.dumps(self).encode()})
 
 
 def new_code() -> str:

@@ -2,15 +2,19 @@
 
 import asyncio
 import logging
+import ssl
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
+import aiohttp
+import certifi
 import discord
 from discord.ext import tasks
 
+from cli.application.files.channels import BotStatus
 from cli.discord import slash
 from cli.discord.answers import Answer
 from cli.discord.client.channel import OUTAGES, Channel
@@ -30,29 +34,38 @@ PERMISSIONS = {
     "read_message_history": "Read Message History",
     "pin_messages": "Pin Messages",
 }
+# The invitation asks for these too, but a game can be played without them.
+WELCOME = ("send_messages_in_threads",)
 # Suggestions cannot be deferred, and Discord waits three seconds for them.
 SUGGESTION_SECONDS = 2
 MOST_AT_ONCE = 3
 ALREADY_ACKNOWLEDGED = 40060
 POLL_SECONDS = 1
 RETELL_SECONDS = 10
-TOKEN = "KARMALEDGER_DISCORD_TOKEN"
+# Discord has every bot reconnect now and then, which takes less than this and is no outage.
+POLLS_TO_RECONNECT = 5
+AUTHENTICATION_FAILED = 4004
 UNREACHABLE = "The campaign cannot be reached just now. Try again in a moment."
 
 _log = logging.getLogger(__name__)
-# It would warn at every start that voice is not installed.
-logging.getLogger("discord.client").setLevel(logging.ERROR)
+# It would warn at every start that voice is not installed, and print a traceback at each try in an outage.
+logging.getLogger("discord.client").setLevel(logging.CRITICAL)
 
 
 class Bot(discord.Client):
-    """`announce` is given the invitation link once the bot is ready."""
+    """It is made in its event loop. `report` is called in a thread when it connects, or has lost its connection."""
 
-    def __init__(self, tables: Tables, announce: Callable[[str], None]) -> None:
+    def __init__(self, tables: Tables, report: Callable[[BotStatus], None]) -> None:
         super().__init__(
-            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            connector=aiohttp.TCPConnector(limit=0, ssl=trusted()),
         )
         self.tables = tables
-        self.announce = announce
+        self.report = report
+        self._reported = BotStatus()
+        # None while it is connected.
+        self._polls_offline: int | None = None
         self.tree = CommandTree(self, tables.everywhere, self._on_command, self._on_typing)
         self._channels: dict[DiscordTable, Channel] = {}
         # One at a time, so that two campaigns cannot take one channel.
@@ -66,16 +79,13 @@ class Bot(discord.Client):
         try:
             async with self:
                 await self.start(token)
-        except discord.LoginFailure:
-            raise Refusal(
-                f"Discord refused the token in {TOKEN}.",
-                "On the Bot page of your application, press Reset Token, and use the new one.",
-            ) from None
-        except (*OUTAGES, discord.ConnectionClosed, discord.GatewayNotFound) as error:
-            cause = str(error).replace(token, "(the token)")
-            raise Unavailable(
-                f"Discord cannot be reached ({cause}).", "Check the network, and try again."
-            ) from None
+        except (*OUTAGES, discord.LoginFailure, discord.ConnectionClosed, discord.GatewayNotFound) as error:
+            raise _explained(error, token) from None
+        except AttributeError as error:
+            if self.ws or not error.__context__:
+                raise
+            # discord.py 2.7.1 tries to resume a first connection to the gateway that was never made.
+            raise _explained(error.__context__, token) from None
         if self.fault:
             raise self.fault
 
@@ -83,17 +93,38 @@ class Bot(discord.Client):
         await self.tree.sync()
 
     async def on_ready(self) -> None:
+        self._polls_offline = None
         if self._follow.is_running():  # It is called again after a reconnection.
             return
-        needed = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
-        invitation = discord.utils.oauth_url(self.application_id or 0, permissions=needed)
-        self.fault = self._unfit_channel(invitation)
+        self.fault = self._unfit_channel(self._invitation())
         if self.fault:
             await self.close()
             return
         self._follow.start()
         self._tell_commands.start()
-        await asyncio.to_thread(self.announce, invitation)
+
+    async def on_resumed(self) -> None:
+        self._polls_offline = None
+
+    async def on_disconnect(self) -> None:
+        self._polls_offline = self._polls_offline or 0
+
+    async def on_error(self, event: str, /, *arguments: Any, **keywords: Any) -> None:
+        _log.exception("The bot met a fault in %s.", event)
+
+    def _invitation(self) -> str:
+        asked = discord.Permissions(**dict.fromkeys((*PERMISSIONS, *WELCOME), True))
+        return discord.utils.oauth_url(self.application_id or 0, permissions=asked)
+
+    async def _report_any_change(self) -> None:
+        if self._polls_offline is not None:
+            self._polls_offline += 1
+        status = BotStatus("connected", self.user.name if self.user else "", self._invitation())
+        if (self._polls_offline or 0) > POLLS_TO_RECONNECT:
+            status = BotStatus("offline", cause="The connection to Discord was lost.")
+        if status != self._reported:
+            await asyncio.to_thread(self.report, status)
+            self._reported = status
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if self.tree.get_commands(guild=guild):
@@ -141,6 +172,8 @@ class Bot(discord.Client):
             return {table for table in self.tables.playing if table.may_have_changed()}
 
         try:
+            with suppress(LedgerError):
+                await self._report_any_change()
             found = await asyncio.to_thread(changed)
         except Exception:  # The loop would end, and every channel fall silent.
             _log.exception("The campaigns could not be looked at.")
@@ -290,6 +323,26 @@ class Bot(discord.Client):
             mend = "Allow that under Edit Channel, Permissions, and start the bot again."
             return Refusal(f"The bot lacks {lacking} in #{place.name}.", mend, elsewhere)
         return None
+
+
+@cache
+def trusted() -> ssl.SSLContext:
+    """The system's certificates and certifi's, since python.org's Python for macOS comes with none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
+def _explained(error: BaseException, token: str) -> LedgerError:
+    is_shut_out = isinstance(error, discord.ConnectionClosed) and error.code == AUTHENTICATION_FAILED
+    if is_shut_out or isinstance(error, discord.LoginFailure):
+        return Refusal(
+            "Discord refused the token.",
+            "On the Bot page of your application, press Reset Token, and use the new one.",
+        )
+    # A proxy's answer can be a whole web page.
+    cause = " ".join(str(error).replace(token, "(the token)").split())[:200] or "no answer came"
+    return Unavailable(f"Discord cannot be reached ({cause}).")
 
 
 def _may_press(table: DiscordTable, member: int, owner: str) -> bool:

@@ -10,6 +10,7 @@ import aiohttp
 import discord
 
 from cli.discord.bindings import POSTS_REMEMBERED, Sending
+from cli.discord.client.pin import TOO_MANY_OLD_EDITS, Pin
 from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
 from cli.discord.news import Post, number_of
@@ -22,8 +23,6 @@ RECENT_MESSAGES = 100
 LONGEST_NONCE = 25
 # How long a member waits for their entry's post before they are answered in private instead.
 PATIENCE_SECONDS = 4
-# Discord's code for too many edits of messages that are over an hour old.
-TOO_MANY_OLD_EDITS = 30046
 SHUT_OUT = "The bot cannot post there. The channel is gone, or the bot has lost its permissions in it."
 OUTAGES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -39,8 +38,10 @@ class Channel:
         self.lock = asyncio.Lock()
         # The channel and the seal for which everything has been posted.
         self._shown = (0, "")
-        self._summary = (0, "")
-        self._pinned = 0
+        self._pin = Pin(client, table)
+        self._editing: asyncio.Task[None] | None = None
+        # How many are posting, or waiting their turn to.
+        self._posting = 0
         self._running: set[asyncio.Task[bool]] = set()
         self._failures = 0
         self._is_due = True
@@ -49,28 +50,35 @@ class Channel:
     def poll(self, may_have_changed: bool) -> None:
         """It does not wait, so a channel that Discord holds up delays no other."""
         self._is_due = self._is_due or may_have_changed
+        self._pin.poll()
         if self._polls_to_skip:
             self._polls_to_skip -= 1
         elif (self._is_due or self._failures) and not self._running:
             self._is_due = False
             self._start()
+        else:
+            self._edit_pin_if_due()
 
     def stop(self) -> None:
-        for task in self._running:
+        for task in filter(None, (*self._running, self._editing)):
             task.cancel()
 
     async def catch_up(self) -> bool:
         """Whether the channel is now up to date. If it is not, it is tried again, less and less often."""
-        async with self.lock:
-            try:
+        self._posting += 1
+        try:
+            async with self.lock:
                 await self._update()
-            except Exception as error:
-                await self._failed(error)
-                return False
-            if self._failures:
-                self.table.warn("The channel has caught up.")
-            self._failures = self._polls_to_skip = 0
-            return True
+        except Exception as error:
+            await self._failed(error)
+            return False
+        finally:
+            self._posting -= 1
+        if self._failures:
+            self.table.warn("The channel has caught up.")
+        self._failures = self._polls_to_skip = 0
+        self._edit_pin_if_due()
+        return True
 
     async def catches_up_soon(self) -> bool:
         """discord.py sits out a rate limit, which can be long. The posting then goes on without the caller."""
@@ -83,6 +91,18 @@ class Channel:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return task
+
+    def _edit_pin_if_due(self) -> None:
+        """Posts come first."""
+        is_busy = self._posting or self._failures or (self._editing and not self._editing.done())
+        if self._pin.is_due and not is_busy:
+            self._editing = asyncio.create_task(self._edit_pin())
+
+    async def _edit_pin(self) -> None:
+        with suppress(*OUTAGES):
+            await self._pin.edit()
+        if not self._pin.stands:  # Catching up puts it back, or says what keeps it down.
+            self._start()
 
     async def _failed(self, error: Exception) -> None:
         if not self._failures:
@@ -102,7 +122,7 @@ class Channel:
         place = self.bindings.now.channel
         if not place:
             return
-        if (place, await asyncio.to_thread(self.table.seal)) == self._shown and self.bindings.now.summary:
+        if (place, await asyncio.to_thread(self.table.seal)) == self._shown and self._pin.stands:
             return
         channel = self.client.get_partial_messageable(place)
         await self._settle_last_post()
@@ -114,7 +134,7 @@ class Channel:
             await self._post(channel, post)
         await self._record(told=seal, told_directly=seal)
         await self._prompt(channel, prompts)
-        await self._summarize(channel, summary)
+        await self._pin.put_up(summary)
         if self.bindings.now.trouble:
             await self._record(trouble="")
         self._shown = (place, seal)
@@ -197,25 +217,6 @@ class Channel:
             if digest not in shown:
                 shown[digest] = (await channel.send(**contents(message))).id
                 await self._record(prompts=dict(shown))
-
-    async def _summarize(self, channel: discord.PartialMessageable, summary: Message) -> None:
-        posted = self.bindings.now.summary
-        if posted and (posted, summary.text) != self._summary:
-            try:
-                edited = await channel.get_partial_message(posted).edit(content=summary.text)
-                self._pinned = posted if edited.pinned else 0
-            except discord.NotFound:
-                posted = 0
-        if not posted:
-            posted = (await channel.send(**contents(summary))).id
-            await self._record(summary=posted)
-        self._summary = (posted, summary.text)
-        if self._pinned != posted:
-            try:
-                await channel.get_partial_message(posted).pin()
-            except discord.HTTPException as error:
-                self.table.warn(f"The summary cannot be pinned ({error}). Let the bot pin messages there.")
-            self._pinned = posted
 
 
 async def _edited(message: discord.PartialMessage, to: Message) -> bool:

@@ -4,7 +4,7 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from cli.application.files.channels import CODE_SECONDS, INVITATION, ChannelClaim
+from cli.application.files.channels import CODE_SECONDS, BotStatus, ChannelClaim
 from cli.application.files.records import Records
 from cli.web.judge.host import Host
 from cli.web.pages.markup import render
@@ -28,7 +28,7 @@ class ChannelPage:
         return await to_thread.run_sync(self._page, "code" in typed)
 
     def _page(self, with_code: bool) -> Response:
-        invitation = (self._shared.get(INVITATION) or b"").decode()
+        invitation = BotStatus.kept_in(self._shared).invitation
         place, trouble = self._claim.standing()
         body = render(
             "hosting/discord",

@@ -23,4 +23,6 @@ def offline(monkeypatch, tmp_path):
 
     monkeypatch.setattr(aiohttp.ClientSession, "request", refuse)
     monkeypatch.setattr(aiohttp.ClientSession, "ws_connect", refuse)
+    # So a test can read the pinned summary as soon as it has acted.
+    monkeypatch.setattr("cli.discord.client.pin.POLLS_BETWEEN_EDITS", 0)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))

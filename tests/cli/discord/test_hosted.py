@@ -9,8 +9,9 @@ from threading import Event
 import pytest
 import simcord
 
+from cli.discord.client import running
 from cli.discord.client.bot import Bot
-from cli.tools import hosted_bot, hosting
+from cli.tools import hosting
 from cli.tools.hosted_bot import HostedBot
 from cli.web.server import listening
 from ledger.errors import Refusal, Unavailable
@@ -146,10 +147,11 @@ def test_the_bot_outlasts_an_outage_but_not_a_wrong_token_and_logs_none(tmp_path
         raise faults.pop(0)
 
     monkeypatch.setattr(Bot, "serve", serve)
-    monkeypatch.setattr(hosted_bot, "FIRST_PAUSE", 0)
+    monkeypatch.setattr(running, "FIRST_PAUSE", 0)
     with hosted(tmp_path / "data") as host, caplog.at_level(logging.ERROR):
         HostedBot(host.hosting).run("s3cret", Event())
-    assert not faults and caplog.text.count("has stopped") == 3 and "s3cret" not in caplog.text
+    assert re.findall("keeps trying|has stopped", caplog.text) == [*["keeps trying"] * 2, "has stopped"]
+    assert not faults and "s3cret" not in caplog.text
 
 
 def test_host_runs_the_bot_while_it_serves_if_a_token_is_set(tmp_path, monkeypatch):

@@ -40,19 +40,17 @@ def test_a_missing_extra_says_how_to_install_it(heroes, token, monkeypatch):
     heroes.refused("discord", because="karmaledger[discord]")
 
 
-@pytest.mark.parametrize(
-    ("error", "cause"),
-    [
-        (discord.LoginFailure(TOKEN), "Discord refused the token"),
-        (aiohttp.ClientConnectionError(f"no route for {TOKEN}"), "Discord cannot be reached"),
-    ],
-)
-def test_a_failed_login_exits_without_printing_the_token(heroes, token, monkeypatch, error, cause):
+def test_an_outage_is_outlasted_and_a_wrong_token_is_not_and_neither_prints_it(heroes, token, monkeypatch):
+    errors = [aiohttp.ClientConnectionError(f"no route for {TOKEN}"), discord.LoginFailure(TOKEN)]
+
     async def login(bot, token):
-        raise error
+        raise errors.pop(0)
 
     monkeypatch.setattr(Bot, "login", login)
-    assert TOKEN not in heroes.refused("discord", because=cause)
+    monkeypatch.setattr("cli.discord.client.running.FIRST_PAUSE", 0)
+    result = heroes.call("discord")
+    assert result.status == 1 and TOKEN not in result.out + result.err
+    assert "Discord cannot be reached" in result.err and "Discord refused the token" in result.err
 
 
 def test_the_bot_prints_its_link_and_code_and_stores_neither_code_nor_token(
