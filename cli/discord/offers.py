@@ -2,17 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from pathlib import Path
-from threading import Lock
-from typing import Any, Protocol
+from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from cli.application.controls.presses import Inputs, Press
 from cli.application.files.channels import BUTTON
 from cli.application.files.records import Records
-from cli.discord.bindings import save
 
 MOST_OFFERS = 3000
 
@@ -60,20 +56,8 @@ class Offer(BaseModel, frozen=True):
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
 
 
-_STORED = TypeAdapter(dict[str, Offer])
-
-
-class Offers(Protocol):
-    """The latest offers, kept so that buttons outlive a restart."""
-
-    def get(self, custom_id: str) -> Offer | None: ...
-
-    def keep(self, offers: Iterable[Offer]) -> None:
-        """Call it before the buttons are sent."""
-
-
-class RecordedOffers:
-    """Each is a record, so that a host holds none in memory."""
+class Offers:
+    """The latest offers. Each is a record, so that buttons outlive a restart."""
 
     def __init__(self, records: Records) -> None:
         self._records = records
@@ -83,26 +67,6 @@ class RecordedOffers:
         return Offer.model_validate_json(stored) if stored else None
 
     def keep(self, offers: Iterable[Offer]) -> None:
+        """Call it before the buttons are sent."""
         if fresh := {offer.id: offer.model_dump_json(exclude_defaults=True).encode() for offer in offers}:
             self._records.put(BUTTON, fresh, MOST_OFFERS)
-
-
-class FiledOffers:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._known: dict[str, Offer] = {}
-        self._lock = Lock()
-        # Without the file, old buttons say that they have expired.
-        with suppress(OSError, ValidationError):
-            self._known = _STORED.validate_json(path.read_bytes())
-
-    def get(self, custom_id: str) -> Offer | None:
-        return self._known.get(custom_id)
-
-    def keep(self, offers: Iterable[Offer]) -> None:
-        if not (fresh := {offer.id: offer for offer in offers}):
-            return
-        with self._lock:
-            older = [(name, offer) for name, offer in self._known.items() if name not in fresh]
-            self._known = dict([*older, *fresh.items()][-MOST_OFFERS:])
-            save(self.path, _STORED.dump_python(self._known, mode="json", exclude_defaults=True))

@@ -1,26 +1,29 @@
-"""The campaigns that one bot plays: the one that it was started for, or all that claim a channel on a host."""
+"""The campaigns that one bot plays: the one that it was started for, or all that claim a channel on their pages."""
 
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from threading import RLock
 from typing import NamedTuple, Protocol
+
+from pydantic import ValidationError
 
 from cli.application.files.access import links_file
 from cli.application.files.campaign_pool import CampaignPool
 from cli.application.files.channels import BINDING, CODE, ChannelClaim, digest_of, new_code
+from cli.application.files.local_channels import LocalChannels, key_of
 from cli.application.files.records import Records
-from cli.application.files.switches import PLAYER_DICE, RecordedSwitches
 from cli.discord import slash
 from cli.discord.answers import Answer
-from cli.discord.bindings import Bindings, FiledBindings, RecordedBindings
+from cli.discord.bindings import Binding, Bindings
 from cli.discord.messages import said
-from cli.discord.offers import FiledOffers, RecordedOffers
+from cli.discord.offers import Offers
 from cli.discord.slash import Slash
 from cli.discord.table import DiscordTable
 from cli.verbs.catalog import Tools
 from ledger.campaign import Campaign
-from ledger.errors import LedgerError
+from ledger.errors import LedgerError, Refusal
 
 RETRY_SECONDS = 30
 
@@ -70,7 +73,7 @@ def claim(tables: Tables, table: DiscordTable, code: str, place: Place) -> Answe
 
 
 class OneTable:
-    """Its records are files in the user's own folder. `code` claims a channel once, and is never stored."""
+    """Its records are in the user's own folder. `code` claims a channel once, and is never stored."""
 
     wrong_code = "That code is wrong, or has been used. For a new one, start the bot with --new-code."
 
@@ -83,10 +86,12 @@ class OneTable:
         moving: bool = False,
     ) -> None:
         with Campaign.open(location) as campaign:
-            links = links_file(campaign.log.entry(1).campaign)
-        bindings = FiledBindings(links.with_suffix(".discord.json"), moving)
-        offers = FiledOffers(links.with_suffix(".buttons.json"))
-        self.table = DiscordTable(CampaignPool(location), bindings, offers, warn, tools)
+            campaign_id = campaign.log.entry(1).campaign
+        records = LocalChannels().records(key_of(campaign_id))
+        bindings = Bindings(records)
+        bindings.reread()
+        _take_up_file(links_file(campaign_id), bindings, moving)
+        self.table = DiscordTable(CampaignPool(location), bindings, Offers(records), warn, tools)
         self.table.player_dice = player_dice
         self.code = new_code() if moving or not bindings.now.channel else ""
         self.playing: Sequence[DiscordTable] = [self.table]
@@ -106,8 +111,25 @@ class OneTable:
         return is_right
 
 
+def _take_up_file(links: Path, bindings: Bindings, may_start_afresh: bool) -> None:
+    """An earlier release kept the channel and the buttons in files, beside the campaign's links."""
+    if not (path := links.with_suffix(".discord.json")).is_file():
+        return
+    try:
+        if not bindings.now.channel and (filed := Binding.model_validate_json(path.read_bytes())).channel:
+            bindings.change(**dict(filed))
+        path.unlink()
+        links.with_suffix(".buttons.json").unlink(missing_ok=True)
+    except (OSError, ValidationError):
+        if not (may_start_afresh or bindings.now.channel):
+            raise Refusal(
+                f"{path} cannot be read, so the bot does not know its channel.",
+                "Add --new-code, and claim the channel again. The campaign is not affected.",
+            ) from None
+
+
 class HostedCampaigns(Protocol):
-    """What the bot needs of a host. Campaigns go by their keys, and a deleted one has no records."""
+    """What the bot needs of `host` or `open`. Campaigns go by their keys, and a deleted one has no records."""
 
     def version(self) -> object:
         """From memory. It differs after anything was announced."""
@@ -117,6 +139,8 @@ class HostedCampaigns(Protocol):
     def records(self, key: str) -> Records: ...
 
     def pool(self, key: str) -> CampaignPool: ...
+
+    def player_dice(self, key: str) -> bool: ...
 
 
 class HostedTables:
@@ -173,12 +197,12 @@ class HostedTables:
         if table and not table.is_replaced and table.pool is pool:
             table.bindings.reread()
         else:
-            bindings: Bindings = table.bindings if table else RecordedBindings(records)
+            bindings = table.bindings if table else Bindings(records)
             bindings.reread()
 
             def warn(text: str) -> None:
                 self._warn(f"Campaign {key}: {text}")
 
-            table = DiscordTable(pool, bindings, RecordedOffers(records), warn, self._tools, key)
-        table.player_dice = bool(RecordedSwitches(records).get(PLAYER_DICE))
+            table = DiscordTable(pool, bindings, Offers(records), warn, self._tools, key)
+        table.player_dice = self._host.player_dice(key)
         return table

@@ -37,6 +37,9 @@ class HostedBot:
     def pool(self, key: str) -> CampaignPool:
         return self._hosting.campaigns.pages_of(key).pool
 
+    def player_dice(self, key: str) -> bool:
+        return self._hosting.campaigns.pages_of(key).player_dice
+
     def new_bot(self) -> Bot:
         """It knows only what the register holds, so it goes on where any other stopped."""
         return Bot(HostedTables(self, _log.warning, self._hosting.campaigns.tools), self._report)

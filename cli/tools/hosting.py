@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cli.application.files.channels import STATUS
+from cli.application.files.database import SQLiteDatabase
 from cli.application.files.folders import data_folder
 from cli.terminal.shell import Shell
 from cli.tools.discord import TOKEN, bot_token
@@ -19,7 +20,6 @@ from cli.tools.files.journals import play_journal
 from cli.tools.leading import Alone, Duty, Lead, every, leading
 from cli.verbs.catalog import Tools
 from cli.web.hosting.app import Hosting
-from cli.web.hosting.database import SQLiteDatabase
 from cli.web.hosting.joining import invitation_link
 from cli.web.hosting.library.stacks import Stacks
 from cli.web.hosting.library.stores import Files, Schemas, Stores

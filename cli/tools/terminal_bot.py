@@ -1,13 +1,15 @@
 """Running one campaign's Discord bot from a terminal."""
 
 import asyncio
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from cli.application.files.channels import BotStatus
+from cli.application.files.local_channels import key_of, sole_use_of
 from cli.discord.client.bot import Bot
 from cli.discord.client.running import keep_connected
 from cli.discord.tables import OneTable
 from cli.terminal.shell import Shell
+from ledger.errors import Refusal
 
 
 def run_bot(shell: Shell, token: str, new_code: bool, player_dice: bool) -> None:
@@ -26,8 +28,14 @@ def run_bot(shell: Shell, token: str, new_code: bool, player_dice: bool) -> None
             is_announced = True
             _announce(shell, status.invitation, tables.code)
 
-    tables = OneTable(shell.location, warn, shell.tools, player_dice, new_code)
-    with closing(tables.table.pool), suppress(KeyboardInterrupt):
+    key = key_of(shell.campaign.log.entry(1).campaign)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        for name, doing in ((key, "plays this campaign on Discord"), (token, "runs the bot with this token")):
+            if not (lock := sole_use_of(name)):
+                raise Refusal(f"Another karmaledger already {doing}.", "Use that one, or stop it first.")
+            stack.callback(lock.release)
+        tables = OneTable(shell.location, warn, shell.tools, player_dice, new_code)
+        stack.enter_context(closing(tables.table.pool))
         asyncio.run(keep_connected(lambda: Bot(tables, report), token, report))
 
 

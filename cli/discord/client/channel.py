@@ -125,6 +125,7 @@ class Channel:
         if (place, await asyncio.to_thread(self.table.seal)) == self._shown and self._pin.stands:
             return
         channel = self.client.get_partial_messageable(place)
+        await self._forget_another_bots_messages()
         await self._settle_last_post()
         seal, retellings, posts, prompts, summary = await asyncio.to_thread(self.table.news)
         # These come first, since they are found from the cursor, which each new post moves.
@@ -141,6 +142,12 @@ class Channel:
 
     async def _record(self, **fields: object) -> None:
         await asyncio.to_thread(self.bindings.change, **fields)
+
+    async def _forget_another_bots_messages(self) -> None:
+        assert self.client.user
+        if (earlier := self.bindings.now.bot) != self.client.user.id:
+            forgotten = {"posted": {}, "prompts": {}, "summary": 0} if earlier else {}
+            await self._record(bot=self.client.user.id, **forgotten)
 
     async def _settle_last_post(self) -> None:
         """After a crash or a lost answer, only the channel knows whether the last post arrived."""

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from cli.web.hosting.database import Sql
+from cli.application.files.database import Sql
 from cli.web.hosting.register import DAY, Register, hashed, held_by, new_id
 from cli.web.hosting.seats import OWNER, PLAYER, ROLES, Device, Person, Seat
 from cli.web.server.links import JUDGE, PLAYERS

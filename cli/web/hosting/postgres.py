@@ -7,7 +7,7 @@ from typing import Any
 
 from psycopg.rows import tuple_row
 
-from cli.web.hosting.database import Sql
+from cli.application.files.database import Sql
 from ledger.errors import Malformed
 from ledger.store.address import Address, without_passwords
 from ledger.store.announcements import ServerWatch

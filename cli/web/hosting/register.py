@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cli.web.hosting.database import Database, Sql
+from cli.application.files.database import Database, Sql
 from cli.web.hosting.schema import migrate
 from cli.web.hosting.seats import PLAYER, Device, Person, Seat, may_take
 from cli.web.server.links import JUDGE

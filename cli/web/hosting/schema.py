@@ -1,6 +1,6 @@
 """The register's tables. A release that changes them adds a step, and never edits one that was released."""
 
-from cli.web.hosting.database import Database
+from cli.application.files.database import Database
 from ledger.errors import StoreError
 
 # Times are seconds since 1970. A `secret` is the SHA-256 of a cookie, or of an invitation's token.

@@ -8,7 +8,10 @@ import discord
 import pytest
 import simcord
 
+from cli.application.files.access import links_file
 from cli.discord.client.bot import Bot
+from cli.discord.tables import OneTable
+from ledger.campaign import Campaign
 from tests.cli.discord.server import serving, text
 
 TOKEN = "MTIz.made-up.token_for_tests"
@@ -74,10 +77,9 @@ def test_the_bot_prints_its_link_and_code_and_stores_neither_code_nor_token(
     assert codes[0] in result.out
     assert TOKEN not in result.out + result.err
     assert heroes("status")["seal"] == seal
-    (kept,) = (tmp_path / "state" / "karmaledger" / "links").iterdir()
+    kept = tmp_path / "state" / "karmaledger" / "discord" / "records.sqlite"
     assert stat.S_IMODE(kept.stat().st_mode) == 0o600
-    assert TOKEN not in kept.read_text()
-    assert codes[0] not in kept.read_text()
+    assert not any(secret.encode() in kept.read_bytes() for secret in (TOKEN, codes[0]))
 
     # This simulation has no such server.
     async def idle(bot, env):
@@ -85,9 +87,36 @@ def test_the_bot_prints_its_link_and_code_and_stores_neither_code_nor_token(
 
     simulate(monkeypatch, idle)
     heroes.refused("discord", because="no longer on the game's server")
-    kept.write_text("{")
-    heroes.refused("discord", because="Add --new-code")
     assert "/claim" in heroes.text("discord --new-code")
+
+
+def earlier_file(table):
+    with Campaign.open(table.path) as campaign:
+        path = links_file(campaign.log.entry(1).campaign).with_suffix(".discord.json")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def test_the_channel_that_an_earlier_release_kept_in_a_file_is_taken_up(heroes, token):
+    earlier_file(heroes).write_text("{")
+    heroes.refused("discord", because="Add --new-code")
+    earlier_file(heroes).write_text('{"guild": 1, "channel": 2, "judge": 3, "heroes": {"4": "c2/ab"}}')
+    for _ in range(2):
+        tables = OneTable(str(heroes.path), print)
+        tables.table.pool.close()
+        assert not tables.code and tables.table.bindings.now.heroes == {4: "c2/ab"}
+        assert not earlier_file(heroes).exists()
+
+
+@pytest.mark.anyio
+async def test_another_bot_in_the_same_channel_pins_its_own_summary(heroes):
+    async with serving(heroes) as server:
+        first = server.bot.table.bindings.now.summary
+        server.bot.table.bindings.change(bot=1)
+        await server.restart()
+        await server.line("damage Ada 1")
+        assert server.bot.table.bindings.now.summary not in (0, first)
+        assert server.entries_posted() == [4]
 
 
 @pytest.mark.anyio

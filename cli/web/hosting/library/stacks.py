@@ -9,9 +9,9 @@ from typing import NamedTuple
 from starlette.exceptions import HTTPException
 
 from cli.application.files.backups import keepers
+from cli.application.files.database import Sql
 from cli.web.home.library import Make, PlayJournal
 from cli.web.home.listing import Summary
-from cli.web.hosting.database import Sql
 from cli.web.hosting.library.backups import Vault
 from cli.web.hosting.library.stores import Stores
 from cli.web.hosting.library.summaries import summaries

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Protocol
 
-from cli.web.hosting.database import Database
+from cli.application.files.database import Database
 from ledger.confinement import confined
 from ledger.copies.backup import backup
 from ledger.errors import StoreError

@@ -1,4 +1,7 @@
-"""Where the register is kept. Its SQL is plain enough for SQLite and PostgreSQL, with `?` for a parameter."""
+"""Where a host's register and the bots' records are kept.
+
+Their SQL is plain enough for SQLite and PostgreSQL, with `?` for a parameter.
+"""
 
 import sqlite3
 from collections.abc import Callable, Iterator
