@@ -17,7 +17,7 @@ from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site import files
 from cli.web.site.frames import Frames, write_index
-from cli.web.site.issues import issues
+from cli.web.site.issues import Remembering, issues
 from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -29,7 +29,7 @@ from projections.view import View
 # A site takes about this many times as long over an entry as `verify` does.
 EFFORT = 15
 # With the reports, a second process takes one entry in this many, so that the two end together.
-OTHER_SHARE = 20
+OTHER_SHARE = 10
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -114,8 +114,9 @@ def share_written(
 
 
 def _write_share(view: View, to: files.Files, folder: Path, split: int) -> None:
-    pages = PageRenderer(view, to)
-    for name, page in _reports(pages):
+    public = Remembering(view, {})
+    pages = PageRenderer(public if view.players and not view.hero else view, to)
+    for name, page in _reports(pages, public):
         (folder / name).write_bytes(pages.whole(page).encode())
     if split:
         _write_entries(view, to, folder, 0, split)
@@ -151,7 +152,7 @@ def _write_entries(view: View, to: files.Files, folder: Path, after: int, upto: 
     frames.write_part()
 
 
-def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
+def _reports(pages: PageRenderer, public: Remembering) -> Iterator[tuple[str, Page]]:
     view, to = pages.view, pages.to
     yield to(""), table_page(pages)
     for who in filter(view.sees, view.history.state.roster):
@@ -163,7 +164,7 @@ def _reports(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
         yield to("history", name=who), sheet.history_page(pages, who)
     for who in story.cast_of(pages):
         yield to("dossier", name=who), story.dossier_page(pages, who)
-    yield from issues(pages)
+    yield from issues(pages, public)
     yield to("threads"), story.threads_page(pages, closed=True)
     yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
     yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)

@@ -1,4 +1,4 @@
-"""A site's recaps and annuals. They tell the same entries three times over, so each is redacted only once."""
+"""A site's recaps and annuals. They tell the same entries several times over, so each is redacted only once."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from projections.annual.report import MOST_ENTRIES
 from projections.view import View
 
 
-class _Remembering(View):
+class Remembering(View):
     """The players' view, which keeps the entries that it has shown."""
 
     def __init__(self, view: View, kept: dict[int, Entry]) -> None:
@@ -21,7 +21,7 @@ class _Remembering(View):
 
     def then(self, history: History) -> View:
         view = super().then(history)
-        return _Remembering(view, self.kept) if history is self.history and not self.cut else view
+        return Remembering(view, self.kept) if history is self.history and not self.cut else view
 
     def shown(self, entry: Entry) -> Entry:
         if len(self.kept) > MOST_ENTRIES:
@@ -31,9 +31,9 @@ class _Remembering(View):
         return self.kept[entry.number]
 
 
-def issues(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
-    """A year at a time, so that only that year's entries are kept."""
-    public, to = _Remembering(pages.view, {}), pages.to
+def issues(pages: PageRenderer, public: Remembering) -> Iterator[tuple[str, Page]]:
+    """A year at a time, so that its entries are still kept however long the campaign is."""
+    to = pages.to
     # Only one hero's player has more in these pages than the others have.
     pages = pages if pages.view.hero else PageRenderer(public, to)
     racked = list(annual.on_the_rack(public))
@@ -41,7 +41,6 @@ def issues(pages: PageRenderer) -> Iterator[tuple[str, Page]]:
     for session in public.sessions:
         if session.date and (year := Choice(year=int(session.date[:4]))) in racked:
             racked.remove(year)
-            public.kept.clear()
             yield _annual(pages, year)
         while waiting and waiting[0].first <= session.last:
             yield _annual(pages, Choice(adventure=f"#{waiting.pop(0).first}"))
