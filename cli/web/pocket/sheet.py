@@ -64,7 +64,8 @@ def pocket_sheet(view: View) -> str:
         ),
         "story": _story(pages),
     }
-    style, script = _joined("page.css", "reading.css", "pocket.css"), _joined("page.js", "pocket.js")
+    style = _joined("page.css", "reading.css", "pocket.css")
+    script = _joined("browser.js", "page.js", "pocket.js")
     return pages.render(
         "pocket/sheet",
         made=date.today().isoformat(),

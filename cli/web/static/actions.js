@@ -4,7 +4,7 @@
 
 (() => {
   const dock = document.getElementById("dock");
-  if (!dock) return;
+  if (!dock || !document.querySelector("html.scripted")) return;
 
   const SEND_TIMEOUT_MS = 10_000;
   // A second tap this soon, in the same place, is a bounce, even on the same button.
@@ -16,11 +16,11 @@
   let queue = Promise.resolve();
   let opener = null;
   let lastTap = null;
+  let clicked = null;
   // The tap whose answer was lost, until another is answered.
   let unanswered = null;
   let undo = { entry: undoButton()?.dataset.amends, press: undoButton()?.value, seenBefore: null, changedAt: 0 };
 
-  document.documentElement.classList.add("scripted");
   // After a form sent without scripts, the page at hand is the front page.
   if (/\/(do|act)$/.test(location.pathname)) history.replaceState(null, "", "./");
   new ResizeObserver(() => document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`)).observe(dock);
@@ -87,7 +87,7 @@
     document.dispatchEvent(new Event("sending"));
     dock.ariaBusy = "true";
     try {
-      const options = { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
+      const options = { method: "POST", body, headers: { "X-Answer-Only": "1" }, signal: deadline(SEND_TIMEOUT_MS) };
       const response = await fetch("act", options);
       const text = await response.text();
       // Turned away at a second try, it may still have been recorded at the first.
@@ -124,11 +124,14 @@
     queue = queue.then(() => send(body, after)).then(after);
   }
 
+  // Safari before 15.4 does not say which button sent a form. Enter clicks one too.
+  addEventListener("click", ({ target }) => (clicked = target.closest("button")), { capture: true });
+
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (form.getAttribute("action") !== "act") return;
     event.preventDefault();
-    const button = event.submitter;
+    const button = event.submitter ?? (clicked?.form === form ? clicked : null);
     const body = new URLSearchParams(new FormData(form));
     if (button?.name) body.set(button.name, button.value);
     body.set("nonce", crypto.getRandomValues(new Uint32Array(4)).join("-"));
@@ -165,6 +168,7 @@
       dock.querySelector(".trail").textContent = boxes.map((it) => it.labels[0].textContent.trim()).join(", ") || "Nobody is picked";
     }
     for (const card of all("[data-who]")) card.classList.toggle("gathered", gathered.includes(card.dataset.who));
+    for (const fold of all(".rare")) fold.classList.toggle("picked", Boolean(fold.querySelector("input:checked")));
   }
 
   function close(region) {
@@ -192,7 +196,7 @@
     const rows = all(".item", field);
     const row = field.querySelector("template").content.firstElementChild.cloneNode(true);
     for (const it of all("[name]", row)) it.name = it.name.replace(/\d+(?=\.\d+$)/, rows.length);
-    rows.at(-1).after(row);
+    rows.pop().after(row);
     row.querySelector("[name]").focus();
   }
 

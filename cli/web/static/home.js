@@ -16,7 +16,7 @@
       if (!event.dataTransfer.files.length) return;
       event.preventDefault();
       files.files = event.dataTransfer.files;
-      if (checkSize()) files.form.requestSubmit();
+      if (checkSize()) files.form.querySelector("button").click();
     });
   }
 
@@ -31,6 +31,9 @@
     if (!part.matches("form")) part.addEventListener("focusin", look);
   }
 
+  // A trial's progress, once its verdict has come. The style does this sooner, where it can.
+  if (document.querySelector(".streamed > :not(.reached, .stop)")) for (const part of all(".reached, .stop")) part.remove();
+
   // The home page's lists. A page that is out of sight asks nothing of the server.
   const RENEW_MS = 30_000;
   const lists = document.getElementById("lists");
@@ -40,7 +43,7 @@
     const renew = coalesced(async () => {
       if (document.hidden) return;
       try {
-        const response = await fetch("./?again", { signal: AbortSignal.timeout(RENEW_MS / 2) });
+        const response = await fetch("./?again", { signal: deadline(RENEW_MS / 2) });
         if (response.headers.has("X-No-Such-Link")) return location.assign("./"); // Signed out.
         const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("lists");
         if (!response.ok || !fresh) throw new Error("Something else answered.");

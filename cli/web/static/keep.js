@@ -17,14 +17,15 @@
 
   /** Takes out whatever could be pressed, or would ask the server. A figure that is a button stays, as words. */
   function disarm(page) {
-    const holders = all("main :is(section, details, .card):has(button)", page).reverse();
+    const holders = all("main :is(section, details, .card)", page).filter((it) => it.querySelector("button")).reverse();
     for (const [selector, tag] of [["button.opens", "span"], ["button.meter", "p"], ["form.figures, form.notice", "div"]]) {
       for (const it of all(selector, page)) it.replaceWith(element(tag, { className: it.className.replace("opens", "") }, ...it.childNodes));
     }
-    for (const it of all("form, button, input, #dock, #pulse, #news, .starts", page)) it.remove();
+    for (const it of all("form, button, input, #dock, #pulse, #news, #unfit, .starts", page)) it.remove();
     for (const it of all("script", page)) if (!/\/(page|keep)\.js/.test(it.getAttribute("src"))) it.remove();
     for (const it of all(".control", page)) it.classList.remove("control");
     for (const it of all("[style]", page)) it.removeAttribute("style");
+    page.body.classList.remove("docked", "with-column");
     page.getElementById("more-pages")?.removeAttribute("open");
     // What held only buttons.
     const words = (it) => [...it.children].some((child) => !child.matches("h2, h3, summary, .label") && child.textContent.trim());
@@ -99,7 +100,7 @@
     document.getElementById("main").prepend(notice);
     setInterval(async () => {
       if (document.hidden) return;
-      const answer = await fetch(`${ROOT}health`, { signal: AbortSignal.timeout(RETRY_MS) }).catch(() => null);
+      const answer = await fetch(`${ROOT}health`, { signal: deadline(RETRY_MS) }).catch(() => null);
       answer?.ok ? location.reload() : tell();
     }, RETRY_MS);
     for (const link of all("a[href]")) {

@@ -2,6 +2,9 @@
 "use strict";
 
 (() => {
+  // It is loaded after the scripts behind the buttons, so that it never says Live without them.
+  if (!document.querySelector("html.scripted")) return;
+
   const SILENCE_MS = 12_000; // The server speaks every five seconds.
   const FETCH_MS = 15_000;
   const RETRY_MS = 2_000;
@@ -39,18 +42,12 @@
   const since = (time) => Math.abs(Date.now() - time);
 
   async function fetched(address, options) {
-    const control = new AbortController();
-    const timer = setTimeout(() => control.abort(), FETCH_MS);
-    try {
-      const response = await fetch(address, { ...options, signal: control.signal });
-      // The link was replaced, and the server has a page that says so. A form on its way may be what replaced it.
-      if (response.headers.has("X-No-Such-Link") && since(submitted) > 5000) location.reload();
-      if (address === "events") crowded = response.status === 429;
-      if (response.status === 403 || response.status >= 500) throw new Error(response.statusText);
-      return await response.text();
-    } finally {
-      clearTimeout(timer);
-    }
+    const response = await fetch(address, { ...options, signal: deadline(FETCH_MS) });
+    // The link was replaced, and the server has a page that says so. A form on its way may be what replaced it.
+    if (response.headers.has("X-No-Such-Link") && since(submitted) > 5000) location.reload();
+    if (address === "events") crowded = response.status === 429;
+    if (response.status === 403 || response.status >= 500) throw new Error(response.statusText);
+    return response.text();
   }
 
   async function refreshOnce() {

@@ -3,6 +3,13 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+/** A signal that aborts a fetch after `ms`. Safari 15 has no AbortSignal.timeout. */
+function deadline(ms) {
+  const control = new AbortController();
+  setTimeout(() => control.abort(), ms);
+  return control.signal;
+}
+
 /** Gives `region` new contents, keeping the reader's focus and marking the figures that changed. */
 function refill(region, html) {
   const figures = () =>
@@ -20,7 +27,7 @@ function refill(region, html) {
 }
 
 async function fetchPage(address) {
-  const response = await fetch(address, { signal: AbortSignal.timeout(10_000) });
+  const response = await fetch(address, { signal: deadline(10_000) });
   const html = response.headers.get("content-type")?.startsWith("text/html");
   if (!html) throw new Error(await response.text());
   return new DOMParser().parseFromString(await response.text(), "text/html");
@@ -62,7 +69,6 @@ async function copyFrom(button) {
   setTimeout(() => (button.textContent = label), 4000);
 }
 
-document.documentElement.classList.add("scripted");
 if (location.hash === "#print") {
   history.replaceState(null, "", location.pathname + location.search); // Or a reload would print again.
   addEventListener("load", () => print());

@@ -32,7 +32,7 @@
   }
 
   async function fromDisk({ at, name }) {
-    const first = stored.firsts.findLast((number) => number <= at);
+    const first = stored.firsts.filter((number) => number <= at).pop();
     if (!stored.loaded[first]) await loadPart(first);
     const { frames, pieces } = stored.loaded[first];
     const frame = frames[at - first];
@@ -40,7 +40,7 @@
     const sheet = frame.sheets[name] ? html(frame.sheets[name]) : stored.notJoined;
     return {
       regions: { moment: frame.moment, party: name ? "" : html(frame.party), sheet: name ? sheet : "" },
-      earlier: stored.sessions.findLast((number) => number < at),
+      earlier: stored.sessions.filter((number) => number < at).pop(),
       later: stored.sessions.find((number) => number > at),
     };
   }
