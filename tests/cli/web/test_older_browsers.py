@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cli.web.pages.markup import assets
+from cli.web.pages.markup import assets, render
 from tests.cli.web.table.conftest import campaign, expect, served  # noqa: F401
 from tests.cli.web.table.touching import Finger, in_view, last
 from tests.cli.web.test_home import at_home, folder  # noqa: F401
@@ -30,6 +30,7 @@ LATER_CSS = re.compile(
 @pytest.fixture
 def aged(visit, monkeypatch):
     """Opens an address in Safari 15.0, or with more taken away. Sites and pocket sheets made meanwhile match."""
+    render("help")  # The first rendering fixes the edition for the process, and must see the true files.
     for name, text in assets().items():
         if name.endswith((".css", ".js")):
             monkeypatch.setitem(assets(), name, LATER_CSS.sub(rb"\g<0>-later", text))
