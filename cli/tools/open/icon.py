@@ -1,5 +1,6 @@
 """An icon that starts the home page by a double click, in each system's simplest form."""
 
+import plistlib
 import re
 import shlex
 import shutil
@@ -13,15 +14,16 @@ from cli.web.pages.markup import assets
 from ledger.errors import Refusal
 
 PROGRAM = "karmaledger-app"
-# It has no window of its own, so it stays out of the Dock.
-_BUNDLE = """<?xml version="1.0" encoding="UTF-8"?>
-<plist version="1.0"><dict>
-<key>CFBundleName</key><string>karmaledger</string>
-<key>CFBundleExecutable</key><string>karmaledger</string>
-<key>CFBundlePackageType</key><string>APPL</string>
-<key>LSUIElement</key><true/>
-</dict></plist>
-"""
+_BUNDLE = {
+    "CFBundleName": "karmaledger",
+    "CFBundleExecutable": "karmaledger",
+    "CFBundlePackageType": "APPL",
+    # It has no window of its own, so it stays out of the Dock.
+    "LSUIElement": True,
+    # A script has no architecture, so macOS would start it under Rosetta, where Python's native modules do not load.
+    "LSArchitecturePriority": ["arm64", "x86_64"],
+    "LSRequiresNativeExecution": True,
+}
 _DESKTOP_ENTRY = """[Desktop Entry]
 Type=Application
 Name=karmaledger
@@ -60,10 +62,11 @@ def on_macos(program: Path) -> str:
     contents = Path.home() / "Applications" / "karmaledger.app" / "Contents"
     script = contents / "MacOS" / "karmaledger"
     script.parent.mkdir(parents=True, exist_ok=True)
-    (contents / "Info.plist").write_text(_BUNDLE, encoding="utf-8")
+    (contents / "Info.plist").write_bytes(plistlib.dumps(_BUNDLE))
     # The script ends at once, or a second double click would do nothing while the server runs.
     script.write_text(f"#!/bin/sh\nnohup {shlex.quote(str(program))} >/dev/null 2>&1 &\n", encoding="utf-8")
     script.chmod(0o755)
+    contents.parent.touch()  # Or macOS goes by what it remembers of an earlier icon.
     return "karmaledger is now in Applications, in your home folder. Spotlight finds it."
 
 

@@ -4,12 +4,14 @@ import asyncio
 import html
 import json
 import os
+import plistlib
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from threading import Thread
+from urllib.request import urlopen
 
 import httpx
 import pytest
@@ -17,6 +19,7 @@ import pytest
 from cli.application.files.backups import keep_backup
 from cli.tools import TOOLS
 from cli.tools.open import icon
+from cli.tools.open.failure import show_failure
 from cli.tools.open.running import home_at, serve_home
 from cli.web.server import network
 from cli.web.server.listening import listen
@@ -306,10 +309,26 @@ def test_the_double_click_program_needs_no_console_even_to_fail(tmp_path):
         httpx.post(process.stdout.readline().strip() + "quit", trust_env=False, timeout=60)
         assert process.wait(60) == 0
     (tmp_path / "file").touch()
-    places = {"KARMALEDGER_DATA": str(tmp_path / "file" / "data"), "TMPDIR": str(tmp_path)}
+    places = {"KARMALEDGER_DATA": str(tmp_path / "file" / "data"), "HOME": str(tmp_path)}
     failed = subprocess.run(line, capture_output=True, text=True, env=os.environ | places, cwd=tmp_path)
-    (page,) = tmp_path.glob("*.html")
-    assert failed.stdout.strip() == page.as_uri() and "Cannot write in" in page.read_text(encoding="utf-8")
+    with urlopen(failed.stdout.strip()) as page:
+        assert b"Cannot write in" in page.read()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="snaps are Linux's")
+@pytest.mark.parametrize("place", ["home/Downloads", "home", "temporary"])
+def test_the_failure_page_is_put_where_a_snaps_browser_reads_if_that_can_be_written(
+    tmp_path, monkeypatch, place
+):
+    (tmp_path / place).mkdir(parents=True)
+    for name in ("HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_DOWNLOAD_DIR", raising=False)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    monkeypatch.setattr("webbrowser.open", (opened := []).append)
+    show_failure("The disk is full.")
+    (page,) = tmp_path.rglob("*.html")
+    assert opened == [page.as_uri()] and page.is_relative_to(tmp_path / place)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the folders are set as on Linux")
@@ -324,4 +343,6 @@ def test_an_icon_leads_to_the_program_on_each_system(tmp_path, monkeypatch):
     assert f'Exec="{program}"' in (tmp_path / "share/applications/karmaledger.desktop").read_text()
     script = tmp_path / "Applications/karmaledger.app/Contents/MacOS/karmaledger"
     assert f"'{program}'" in script.read_text() and os.access(script, os.X_OK)
+    bundle = plistlib.loads((script.parents[1] / "Info.plist").read_bytes())
+    assert bundle["LSRequiresNativeExecution"] and bundle["LSArchitecturePriority"] == ["arm64", "x86_64"]
     assert (tmp_path / "Desktop/karmaledger.exe").read_bytes() == program.read_bytes()
