@@ -9,7 +9,6 @@ from ledger.errors import Refusal
 from ledger.grammar import opt
 
 TOKEN = "KARMALEDGER_DISCORD_TOKEN"
-PORTAL = "https://discord.com/developers/applications"
 
 
 class Discord(Tool):
@@ -35,10 +34,12 @@ class Discord(Tool):
 
 def bot_token() -> str:
     """It refuses if the bot could not start."""
+    from cli.application.files.bot_token import PORTAL
+
     if not find_spec("discord"):
         raise Refusal(
             "The Discord bot needs a library that is not installed.",
-            "Install karmaledger again with its discord extra: karmaledger[discord].",
+            "Install karmaledger again.",
         )
     token = os.environ.get(TOKEN, "").strip()
     where = (

@@ -1,10 +1,10 @@
 """Running one campaign's Discord bot from a terminal."""
 
-import asyncio
 from contextlib import ExitStack, closing, suppress
 
 from cli.application.files.channels import BotStatus
 from cli.application.files.local_channels import key_of, sole_use_of
+from cli.application.files.windows_setup import setup_is_waiting
 from cli.discord.client.bot import Bot
 from cli.discord.client.running import keep_connected
 from cli.discord.tables import OneTable
@@ -36,7 +36,7 @@ def run_bot(shell: Shell, token: str, new_code: bool, player_dice: bool) -> None
             stack.callback(lock.release)
         tables = OneTable(shell.location, warn, shell.tools, player_dice, new_code)
         stack.enter_context(closing(tables.table.pool))
-        asyncio.run(keep_connected(lambda: Bot(tables, report), token, report))
+        keep_connected(lambda: Bot(tables, report), token, report, setup_is_waiting)
 
 
 def _announce(shell: Shell, invitation: str, code: str) -> None:

@@ -17,8 +17,23 @@ STOP_POLL_SECONDS = 0.2
 Report = Callable[[BotStatus], None]
 
 
-async def keep_connected(new_bot: Callable[[], Bot], token: str, report: Report) -> None:
-    """Until it is cancelled. It raises a `Refusal` if trying again would not help."""
+def keep_connected(
+    new_bot: Callable[[], Bot], token: str, report: Report, should_stop: Callable[[], bool]
+) -> None:
+    """It raises a `Refusal` if trying again would not help."""
+
+    async def run() -> None:
+        running = asyncio.create_task(_keep_trying(new_bot, token, report))
+        while not (running.done() or should_stop()):
+            await asyncio.wait([running], timeout=STOP_POLL_SECONDS)
+        running.cancel()
+        with suppress(asyncio.CancelledError):
+            await running
+
+    asyncio.run(run())
+
+
+async def _keep_trying(new_bot: Callable[[], Bot], token: str, report: Report) -> None:
     pause = FIRST_PAUSE
     while True:
         began = time.monotonic()
@@ -38,17 +53,8 @@ async def keep_connected(new_bot: Callable[[], Bot], token: str, report: Report)
 
 def run_until(stop: Event, new_bot: Callable[[], Bot], token: str, report: Report) -> None:
     """For a thread of its own, so that whatever befalls the bot, the pages go on."""
-
-    async def run() -> None:
-        running = asyncio.create_task(keep_connected(new_bot, token, report))
-        while not (running.done() or stop.is_set()):
-            await asyncio.wait([running], timeout=STOP_POLL_SECONDS)
-        running.cancel()
-        with suppress(asyncio.CancelledError):
-            await running
-
     report(BotStatus("connecting"))
     try:
-        asyncio.run(run())
+        keep_connected(new_bot, token, report, stop.is_set)
     except Refusal as refusal:
         report(BotStatus("refused", cause=" ".join(str(refusal).split())))

@@ -2,19 +2,22 @@
 
 import asyncio
 import json
+import logging
 import socket
 import sys
 import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from urllib.parse import urlencode
 
 from filelock import FileLock, Timeout
 
 from cli.application.files.access import save_privately
+from cli.application.files.channels import BotStatus
 from cli.application.files.folders import campaigns_folder, data_folder
 from cli.application.files.windows_setup import came_from_setup
 from cli.terminal.shell import Shell
@@ -24,6 +27,7 @@ from cli.tools.files.journals import play_journal
 from cli.tools.open.icon import add_icon
 from cli.verbs.catalog import Tools
 from cli.web.desktop.app import Computer, Desktop
+from cli.web.desktop.bot import PlayedHere
 from cli.web.server.listening import Server, listen_on_any
 from ledger.errors import Refusal
 from ledger.store import is_url
@@ -38,11 +42,23 @@ def home_at(
 ) -> Desktop:
     origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     icon = None if came_from_setup() else add_icon
+    bot = partial(_run_bot, tools)
     home = Desktop(
-        Computer(folder, elsewhere, tools, save_export, init.file_named, play_journal, icon), origin
+        Computer(folder, elsewhere, tools, save_export, init.file_named, play_journal, icon, bot), origin
     )
     home.serve_all()  # Pages that were left open, and players' links, work again at once.
     return home
+
+
+def _run_bot(
+    tools: Tools, played: PlayedHere, token: str, report: Callable[[BotStatus], None], stop: Event
+) -> None:
+    from cli.discord.client.bot import Bot
+    from cli.discord.client.running import run_until
+    from cli.discord.tables import HostedTables
+
+    warn = logging.getLogger(__name__).warning
+    run_until(stop, lambda: Bot(HostedTables(played, warn, tools), report), token, report)
 
 
 async def serve_home(home: Desktop, listener: socket.socket) -> bool:
@@ -51,9 +67,11 @@ async def serve_home(home: Desktop, listener: socket.socket) -> bool:
     home.stop = lambda: setattr(server, "should_exit", True)
     try:
         await home.network.resume()
+        home.bot.start()
         await server.serve([listener])
     finally:
         await home.network.close()
+        home.bot.stop()
         home.campaigns.close()
     return server.terminated
 

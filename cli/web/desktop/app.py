@@ -14,11 +14,15 @@ from cli.application.files.folders import data_folder
 from cli.application.files.session_backups import back_up_meanwhile, finish_backups
 from cli.application.files.switches import Switches
 from cli.verbs.catalog import Tools
+from cli.web.desktop.bot import OwnBot, RunBot
 from cli.web.desktop.campaigns import Campaigns
+from cli.web.desktop.connection import OwnConnection
 from cli.web.desktop.folders import Folders
 from cli.web.home.app import Home, telling
 from cli.web.home.library import PlayJournal
+from cli.web.judge.channel import channel_page
 from cli.web.judge.host import SaveExport
+from cli.web.judge.routes import judges_route
 from cli.web.judge.uploads import Uploads
 from cli.web.server.app import Web
 from cli.web.server.guard import Guard, token_of
@@ -40,6 +44,7 @@ class Computer(NamedTuple):
     file_named: Callable[[str], str]
     play_journal: PlayJournal
     add_icon: Callable[[], str] | None
+    run_bot: RunBot
 
 
 class Desktop:
@@ -55,6 +60,7 @@ class Desktop:
         self.stop: Callable[[], None] = lambda: None
         self.uploads = Uploads()
         self.campaigns = Campaigns(self._web)
+        self.bot = OwnBot(self.campaigns, computer.run_bot)
         switches = Switches(data_folder() / "computer.switches")
         self.network = Network(self.campaigns, int(origin.rpartition(":")[2]), switches)
         self.library = Folders(
@@ -64,6 +70,7 @@ class Desktop:
             computer.play_journal,
             self.campaigns,
             self.network,
+            self.bot,
             offers_icon=computer.add_icon is not None,
         )
         own = [
@@ -126,8 +133,12 @@ class Desktop:
         return notice(request, 200, "karmaledger has stopped", *lines, screen=None)
 
     def _web(self, location: str, keyring: Keyring) -> Web:
+        async def discord(request: Request) -> Response:
+            return await channel_page(web, OwnConnection(web, self.bot), request)
+
         tools, save_export = self.computer.tools, self.computer.save_export
-        web = Web(location, keyring, self.origin, tools=tools, save_export=save_export, uploads=self.uploads)
+        own = [judges_route("discord", discord, "POST")]
+        web = Web(location, keyring, self.origin, save_export, tools=tools, uploads=self.uploads, own=own)
         web.network, web.home = self.network, f"/{self.token}/"
         return web
 

@@ -34,6 +34,9 @@ class Campaigns:
                 self._webs = {**self._webs, path: web}  # Requests read it without the lock.
             return self._webs[path]
 
+    def served(self) -> list[Web]:
+        return [*self._webs.values()]
+
     def resting(self, path: Path) -> AbstractContextManager[None]:
         """Meanwhile no page has the file open."""
         return web.pool.resting() if (web := self._webs.get(path)) else nullcontext()

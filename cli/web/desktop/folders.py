@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cli.application.files.backups import Backup, backups_folder, holds, kept_backups
+from cli.web.desktop.bot import OwnBot
 from cli.web.desktop.campaigns import Campaigns
 from cli.web.desktop.files import PUT_AWAY, files_among, inside, listing, vacant
 from cli.web.desktop.heirs import heirs_among
@@ -33,6 +34,7 @@ class Folders(Library):
     play_journal: PlayJournal
     served: Campaigns
     network: Network
+    bot: OwnBot
     offers_icon: bool
     # What `open_file` has added to the list.
     opened_places: list[Path] = field(default_factory=list)
@@ -125,6 +127,7 @@ class Folders(Library):
             "lost": self._lost(present),
             "folder": self.folder.resolve(),
             "network": self.network.origin,
+            "bot": self.bot.status.state,
             "offers_icon": self.offers_icon,
         }
 

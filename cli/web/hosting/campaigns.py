@@ -1,19 +1,21 @@
 """The hosted campaigns' pages, which are those of `serve` with other addresses."""
 
 from collections.abc import Callable
+from functools import partial
 from threading import Lock
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from cli.application.files.channels import BotStatus, ChannelClaim
 from cli.application.files.switches import RecordedSwitches
 from cli.verbs.catalog import Tools
-from cli.web.hosting.channel import ChannelPage
 from cli.web.hosting.door import HOME
 from cli.web.hosting.invite import Inviting
 from cli.web.hosting.records import HOST, RegisterRecords
 from cli.web.hosting.register import Register
 from cli.web.hosting.seats import Seat
+from cli.web.judge.channel import Connection, Standing, channel_page
 from cli.web.judge.host import SaveExport
 from cli.web.judge.routes import judges_route
 from cli.web.server.app import CampaignPages
@@ -32,13 +34,24 @@ class SeatAddresses:
         """The addresses never change."""
 
 
+class HostedConnection(Connection):
+    def __init__(self, register: Register, campaign: str) -> None:
+        self._records, self._shared = RegisterRecords(register, campaign), RegisterRecords(register, HOST)
+
+    def claim(self) -> ChannelClaim:
+        return ChannelClaim(self._records)
+
+    def standing(self) -> Standing:
+        return Standing(BotStatus.kept_in(self._shared), *self.claim().standing())
+
+
 class HostedCampaign(CampaignPages):
     hosted = True
 
     def __init__(self, key: str, host: "HostedCampaigns") -> None:
         keys = SeatAddresses(host.register, key)
-        channel = ChannelPage(self, RegisterRecords(host.register, key), RegisterRecords(host.register, HOST))
-        own = [judges_route("discord", channel.answer, "POST")]
+        channel = partial(channel_page, self, HostedConnection(host.register, key))
+        own = [judges_route("discord", channel, "POST")]
         super().__init__(
             host.location(key), keys, host.save_export, tools=host.tools, public=host.public, own=own
         )

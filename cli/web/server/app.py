@@ -303,8 +303,9 @@ class Web(CampaignPages):
         tools: Tools | None = None,
         uploads: Uploads | None = None,
         public: PublicAddress | None = None,
+        own: Sequence[Route] = (),
     ) -> None:
-        super().__init__(location, keyring, save_export, player_dice, tools, uploads, public)
+        super().__init__(location, keyring, save_export, player_dice, tools, uploads, public, own)
         self.keyring = keyring
         self.origin = origin
         self.app = Guard(self.answer, keyring.holder, hosts, public=public)

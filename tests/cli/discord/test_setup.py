@@ -38,9 +38,9 @@ def test_a_missing_or_misquoted_token_says_where_to_get_one(heroes, monkeypatch)
     assert TOKEN not in heroes.refused("discord", because="holds more than a token")
 
 
-def test_a_missing_extra_says_how_to_install_it(heroes, token, monkeypatch):
+def test_a_missing_library_says_how_to_install_it(heroes, token, monkeypatch):
     monkeypatch.setitem(sys.modules, "discord", None)
-    heroes.refused("discord", because="karmaledger[discord]")
+    heroes.refused("discord", because="Install karmaledger again")
 
 
 def test_an_outage_is_outlasted_and_a_wrong_token_is_not_and_neither_prints_it(heroes, token, monkeypatch):
