@@ -20,6 +20,15 @@
     });
   }
 
+  // An import's options have forms of their own. If one was changed, Store it first shows the file as read that way.
+  let unsent = null;
+  addEventListener("input", ({ target }) => (unsent = target.closest("details form[action^=import]") ?? unsent));
+  addEventListener("click", (event) => {
+    if (!unsent || event.defaultPrevented || !event.target.closest("button[name=seal]")) return;
+    event.preventDefault();
+    unsent.querySelector("button").click();
+  });
+
   // Example prices, or the fault, as a house rule is typed.
   for (const part of all("[data-look]")) {
     const look = coalesced(async () => {

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from tests.cli.web.serving import serving
+from tests.cli.web.table.touching import Finger
 from tests.cli.web.test_judges_pages import Judge
 
 LOG = "Hero,Date,Reason,Amount\nAda,2026-02-07,Held the <b>gate</b>,50\nAda,2026-02-14,Caught Gaff,20\n"
@@ -71,6 +72,20 @@ def test_the_columns_of_a_table_that_is_not_recognised_are_picked_from_its_heade
     page.get_by_role("button", name="Store it").tap()
     page.get_by_text("Stored: 1 new").wait_for()
     assert heroes.show("Ada", "karma.earned") == 25
+
+
+def test_an_option_that_was_picked_is_used_before_anything_is_stored(served, heroes, visit):
+    page = visit(served.link("Judge") + "import", has_touch=True)
+    page.fill("#text", "Name,F,A,S,E,R,I,P\nGaff,Gd,Gd,Gd,Gd,Gd,Gd,Gd\nHook,Ty,Ty,Ty,Ty,Ty,Ty,Ty\n")
+    page.get_by_role("button", name="See what is understood").tap()
+    page.get_by_text("Options for reading it").tap()
+    page.get_by_label("These characters are the Judge's").check()
+    page.get_by_role("button", name="Store it").tap()
+    page.wait_for_url(re.compile("npc=1"))
+    heroes.refused("show Gaff", because="Gaff")
+    Finger(page).table("Store it")
+    page.get_by_text("Stored: 2 new").wait_for()
+    assert heroes.show("Gaff", "npc") is True
 
 
 def test_a_long_log_is_settled_by_touch_on_a_phone(served, heroes, visit):
