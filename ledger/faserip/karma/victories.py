@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple, Self, cast
 
-from ledger.audience import EVERYONE, Audience
+from ledger.audience import EVERYONE, JUDGE_ALONE, Audience
 from ledger.command import FollowUp, Past
 from ledger.common.several import OneOrSeveral, each_of, stored_form, typed_parts
 from ledger.errors import Refusal
 from ledger.event import Event, retold_tag
+from ledger.faserip.health.wounds import Died, DyingBegan, KnockedOut, WentInsane, Woke
 from ledger.faserip.karma.awards import Rewarding
 from ledger.faserip.karma.falls import SettlesFalls
 from ledger.faserip.payments import lose
@@ -24,6 +25,7 @@ from ledger.names import Names, counted, created_in, listed, several
 from ledger.story.drafts import DraftsSettled, drafted_in
 
 MOST_FOES = 1000
+FALLS = (KnockedOut, DyingBegan, Died, WentInsane)
 
 
 class Worth(NamedTuple):
@@ -135,11 +137,15 @@ class Victory(FollowUp, SettlesFalls, Rewarding):
         return self.terms_for(state, tuple(foe for foe in each_of(self.foe) if foe in state.roster), self.who)
 
     def audience_followed(self, history: Past) -> Audience:
-        """That of the fall of any foe who was added in secret. Over another, it does not tell of a secret fall."""
-        audience, waiting = EVERYONE, (*history.state.drafts, *drafted_in(history, self.drafts))
-        for foe, draft in self.terms(cast(Faserip, history.state)).matches(waiting).items():
-            if history.audience(history.entry(created_in(foe))).secret:
-                audience = audience.within(history.audience(history.entry(draft.entry)))
+        """Those who were told of every foe's fall."""
+        state = cast(Faserip, history.state)
+        audience, terms = EVERYONE, self.terms(state)
+        for draft in terms.matches((*state.drafts, *drafted_in(history, self.drafts))).values():
+            audience = audience.within(history.audience(history.entry(draft.entry)))
+        # A fall in a fight is drafted only by the fight's end, which may be public or still to come.
+        for foe in terms.subjects:
+            if foe in state.heroes and not state.is_up(foe):
+                audience = audience.within(_saw_fall(history, foe))
         return audience
 
     def with_ids(self, history: Past, today: str) -> Self:
@@ -206,6 +212,20 @@ class Defeat(SettlesFalls):
         for who in self.who:
             lose(decision, who, due, "defeat", reason, self.for_session)
         self.settle(decision)
+
+
+def _saw_fall(history: Past, foe: str) -> Audience:
+    """Those who were told that a foe who is down went down, in body or in mind, since they last woke."""
+    told, woken = JUDGE_ALONE, set()
+    for entry in history.entries(tag=f"seen:{foe}", newest_first=True):
+        for event in reversed(entry.events):
+            if isinstance(event, Woke) and event.who == foe:
+                woken.add(event.mental)
+            elif isinstance(event, FALLS) and event.who == foe and event.mental not in woken:
+                if not (audience := history.audience(entry)).secret:
+                    return EVERYONE
+                told = told.widened(*audience.heroes)
+    return told
 
 
 def _foes(history: Past, text: str) -> list[str]:

@@ -339,6 +339,21 @@ def test_the_award_for_a_secret_fall_or_an_unknown_foe_is_secret(pier):
     assert drafts(pier, "--players") == []
 
 
+@pytest.mark.parametrize(
+    "play",
+    ["{fall}", "initiative Gaff -d 5,5\n{fall}", "initiative Gaff -d 5,5\n{fall}\nfight end"],
+    ids=["alone", "in a fight", "after a fight"],
+)
+@pytest.mark.parametrize("flag", ["", "--secret"])
+def test_a_typed_victory_is_as_secret_as_the_fall(pier, play, flag):
+    pier.script("condition Gaff unconscious\nheal Gaff\ndismiss --all")
+    pier.script(play.format(fall=f"condition Gaff unconscious {flag}"))
+    pier("victory party Gaff")
+    assert ("victory over Gaff" in pier.text("log --players")) != bool(flag)
+    pier.script("undo\nvictory party Gaff --everyone")
+    assert "victory over Gaff" in pier.text("log --players")
+
+
 class TestIgnoredForYears:
     EVENING = "condition Gaff unconscious\nheal Gaff\nsession end\nsession start\n"
     EVENINGS = MOST_AT_HAND + 10
