@@ -41,6 +41,19 @@ class Batch:
         self.written: dict[str, list[Entry]] = defaultdict(list)
         self._remarks = {name: value for name, value in remarks.items() if value}
 
+    @property
+    def is_secret(self) -> bool:
+        return not self._remarks.keys().isdisjoint(("secret", "whisper"))
+
+    @contextmanager
+    def in_secret(self) -> Iterator[None]:
+        """For one file of an import that is otherwise public."""
+        self._remarks["secret"] = True
+        try:
+            yield
+        finally:
+            del self._remarks["secret"]
+
     def execute(self, command: Command, origin: str, note: str, **own: Any) -> Receipt:
         if self.past.keyed(taken := self._remarks.get("key")):
             # Not a Refusal, which would only make this row bad.
@@ -112,12 +125,15 @@ class Intake:
 
     def ask(self, doubt: Doubt) -> str:
         """The answer, or "" while there is none. The import is then not stored, unless the doubt is optional."""
-        if doubt.id in self.options.answers:
-            answer = self.answer_to(doubt.id, doubt.choices)
-        else:
-            answer = next((usual for usual in self.options.usual if usual in doubt.choices), "")
+        answer = self.said_of(doubt)
         self.report.doubts.append(doubt._replace(answer=answer))
         return answer
+
+    def said_of(self, doubt: Doubt) -> str:
+        """The answer that a question has already, without asking it."""
+        if doubt.id in self.options.answers:
+            return self.answer_to(doubt.id, doubt.choices)
+        return next((usual for usual in self.options.usual if usual in doubt.choices), "")
 
     def answer_to(self, id_: str, choices: Collection[str]) -> str:
         """What a person said about a question or a row. An answer that does not fit, or no longer does, is none."""

@@ -29,7 +29,6 @@ from ledger.copies.from_jsonl import is_export
 from ledger.errors import Malformed, Refusal
 from ledger.importers import ImportReport, Source, import_files, limits
 from ledger.importers.completing import Unrecognised
-from ledger.importers.notes import NOTES
 from ledger.importers.report import HeldUp
 from ledger.store.disk import DATABASE_MARK
 from projections.view import View
@@ -46,7 +45,6 @@ ANSWERS = (
     "date_format",
     "update",
     "skip_bad",
-    "secret",
     "form",
     *IN_VIEW,
 )
@@ -177,7 +175,6 @@ class Importing:
             report=report,
             totals=report.as_json() if report else None,
             ready=ready,
-            has_notes=report and any(file.format == NOTES.name for file in report.files),
             unread=unread,
             form=form,
             changed=forms.changed,
@@ -216,9 +213,8 @@ def _import(campaign: Campaign, upload: Upload, answers: Answers, dry_run: bool)
     asked = ImportOptions.of({**given, "column": columns})
     options = with_answers(replace(asked.options(), completed=completed_in(upload)), upload)
     sources = [Source(name, data, options) for name, data in upload.files]
-    remarks = default_author() | ({"secret": True} if "secret" in answers else {})
     return import_files(
-        campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=remarks, also=[SLIPS]
+        campaign, sources, dry_run=dry_run, skip_bad=asked.skip_bad, remarks=default_author(), also=[SLIPS]
     )
 
 

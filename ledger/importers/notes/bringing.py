@@ -4,6 +4,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import product
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ NOTES = "notes:"
 # The share of their words that two notes have in common, if one is the other edited.
 ALIKE = 0.5
 MOST_COMPARED = 250_000
+READERS = {"secret": "Keep them secret", "public": "Let the players read them"}
 
 
 class Kept(NamedTuple):
@@ -51,12 +53,33 @@ def bring_notes(source: Source, intake: Intake) -> None:
     chapters, outside = read_notes(source.text)
     for paragraph in outside:
         intake.not_read(paragraph.text[:200], f"line {paragraph.line}")
-    intake.expect(sum(len(chapter.notes) for chapter in chapters))
-    dated = list(_dated(chapters, intake))
+    notes = [note for chapter in chapters for note in chapter.notes]
+    intake.expect(len(notes))
+    marked = sum(note.secret for note in notes)
+    hidden = f", {marked:,} of them marked as the Judge's and so secret" if marked else ""
+    intake.explain(f"{counted(len(chapters), 'session')} with {counted(len(notes), 'note')}{hidden}")
+    which = "the notes that are not marked as yours" if marked else "these notes"
+    question = f"May the players read {which}, and the sessions' titles?"
+    doubt = Doubt(short_id("readers", source.text), source.name, question, READERS)
+    if intake.batch.is_secret:
+        _bring(chapters, intake)
+    elif 0 < marked == len(notes):
+        with intake.batch.in_secret():
+            _bring(chapters, intake)
+    else:
+        with intake.batch.in_secret() if intake.said_of(doubt) == "secret" else nullcontext():
+            if _bring(chapters, intake):
+                intake.ask(doubt)
+
+
+def _bring(chapters: list[Chapter], intake: Intake) -> bool:
+    """Whether it has brought a session, a title or a note that the file does not mark as the Judge's."""
+    dated, before = list(_dated(chapters, intake)), intake.batch.entries
     sightings = (Sighting(chapter.number, day, title=chapter.title) for chapter, day in dated)
     bring_sessions(intake, sightings, NOTES)
     if intake.is_held_up:
-        return
+        return False
+    has_sessions = intake.batch.entries != before
     history = intake.batch.draft.history()
     by_day = {session.date: session.number for session in reversed(history.sessions)} | history.state.dated
     written: dict[int, list[Written]] = {}
@@ -68,15 +91,9 @@ def bring_notes(source: Source, intake: Intake) -> None:
             intake.reject("no session was played on its date, so give it a number", f"line {chapter.line}")
         else:
             written.setdefault(number, []).extend(chapter.notes)
-    _Edition(intake, history, written).bring()
-    secrets = sum(note.secret for notes in written.values() for note in notes)
-    hidden = f", {secrets:,} of them marked as the Judge's and so secret" if secrets else ""
-    notes = sum(map(len, written.values()))
-    intake.explain(f"{counted(len(written), 'session')} with {counted(notes, 'note')}{hidden}")
-    if notes > secrets:
-        intake.explain(
-            f"Players can read {'the others' if secrets else 'the notes'}, unless the import is secret."
-        )
+    edition = _Edition(intake, history, written)
+    edition.bring()
+    return has_sessions or not all(note.secret for notes in edition.new.values() for note in notes)
 
 
 def _dated(chapters: list[Chapter], intake: Intake) -> Iterator[tuple[Chapter, str]]:

@@ -36,6 +36,7 @@ class Judge:
     def fields(self, label):
         (form,) = [it for it in re.findall(r"(?s)<form.*?</form>", self.page.text) if f">{label}<" in it]
         found = re.findall(r'(?:type="hidden"|<button[^>]*?) name="([^"]+)" value="([^"]*)"', form)
+        found += re.findall(rf'<button name="([^"]+)" value="([^"]*)"[^>]*>{re.escape(label)}<', form)
         return {name: html.unescape(value) for name, value in found}
 
     def press(self, label):

@@ -17,18 +17,21 @@ def judge(table, tmp_path):
 
 def test_notes_are_previewed_and_stored_once(judge, table):
     assert "Tam promised the keeper" in judge.upload(NOTES, "notes.md")
+    judge.press("Let the players read them")
     judge.press("Store it")
     assert "The Toll" in judge.go("sessions") and "a new rope" in judge.go("session?number=1")
     assert "nothing to store" in judge.upload(NOTES, "notes.md")
     judge.upload(NOTES.replace("The Toll", "The Bridge"), "notes.md")
+    judge.press("Let the players read them")
     judge.press("Store it")
     table.plays('recap --session 1 => "title=The Bridge" story.#=3')
 
 
-def test_notes_can_be_stored_in_secret(judge, table):
+def test_notes_are_not_stored_until_the_judge_says_who_may_read_them(judge, table):
     table("rules set imports.sessions=true")
-    assert "Keep it all secret" in judge.upload(NOTES, "notes.md")
-    judge.go("import", "POST", data=judge.fields("Store it") | {"secret": "1"})
+    assert "Store it" not in judge.upload(NOTES, "notes.md")
+    judge.press("Keep them secret")
+    judge.press("Store it")
     assert "a new rope" in table.text("log")
     assert "a new rope" not in table.text("log --players") + table.text("recap --session 1")
 
@@ -87,7 +90,7 @@ def test_every_page_opens_at_a_past_session_with_the_karma_of_then(judge, table)
 
 
 def test_a_site_and_a_pocket_sheet_have_the_past_sessions(judge, table, tmp_path):
-    table.text("import -", NOTES)
+    table.text("import - --answer public", NOTES)
     table(f"export --format html -o {tmp_path / 'site'}")
     assert any("a new rope" in page.read_text() for page in (tmp_path / "site").glob("session*.html"))
     assert "Ash Ford" in table.text("export --format pocket --character Kit")

@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.importers.notes.reading import are_notes, read_notes
+from tests.table import Table
 
 NOTES = """# Salt Road
 
@@ -19,13 +20,14 @@ still burning under it.
 
 The keeper came for the rope.
 """
+IMPORT = "import - --answer public"
 STATS = {"faserip": '--stats "Ty Ty Ty Ty Ty Ty Ty"', "gurps": "", "storypath": ""}
 
 
 @pytest.fixture(params=STATS)
 def noted(request, table):
     table.script(f"init Test --system {request.param}\ncharacter add Wren {STATS[request.param]}")
-    table.text("import -", NOTES)
+    table.text(IMPORT, NOTES)
     return table
 
 
@@ -53,7 +55,7 @@ def test_the_same_notes_add_nothing_and_one_undo_takes_them_back(noted):
     entries = noted("status")["entries"]
     noted.text("import -", NOTES)
     noted.plays(f'status => entries={entries}\nundo\nrecap => refused "no session"')
-    noted.text("import -", NOTES)
+    noted.text(IMPORT, NOTES)
     assert len(story(noted, 1)) == 3
 
 
@@ -75,9 +77,9 @@ def test_the_same_notes_add_nothing_and_one_undo_takes_them_back(noted):
 def test_after_an_edit_the_campaign_says_what_the_file_does(noted, old, new):
     before = [story(noted, 1), story(noted, 2)]
     edited = NOTES.replace(old, new)
-    noted.text("import - --answer drop", edited)
+    noted.text(f"{IMPORT} --answer drop", edited)
     entries = noted("status")["entries"]
-    noted.text("import -", edited)
+    noted.text(IMPORT, edited)
     assert noted("status")["entries"] == entries
     for chapter in read_notes(edited)[0]:
         assert sorted(story(noted, chapter.number)) == sorted(note.text for note in chapter.notes)
@@ -86,21 +88,21 @@ def test_after_an_edit_the_campaign_says_what_the_file_does(noted, old, new):
 
 
 def test_a_note_that_the_file_lacks_stays_unless_it_is_dropped(noted):
-    assert "Should it go?" in noted.text("import -", NOTES.replace("Nobody paid.", "It rained."))
+    assert "Should it go?" in noted.text(IMPORT, NOTES.replace("Nobody paid.", "It rained."))
     assert story(noted, 1)[2:] == ["Nobody paid.", "It rained."]
 
 
 def test_what_the_judge_has_changed_stands(noted):
     first, second, _ = (moment["entry"] for moment in noted("recap --session 1")["story"])
     noted.script(f"reword {first} Mended\nrevert {second}\nsession edit 1 --title Mine")
-    noted.text("import -", NOTES)
+    noted.text(IMPORT, NOTES)
     assert story(noted, 1) == ["Mended", "Nobody paid."]
     noted.plays("recap --session 1 => title=Mine")
 
 
 def test_another_players_notes_stand_beside_the_first(noted):
-    noted.text("import -", "Session 2\nI lost a boot.")
-    noted.text("import -", NOTES)
+    noted.text(IMPORT, "Session 2\nI lost a boot.")
+    noted.text(IMPORT, NOTES)
     assert story(noted, 2) == ["The keeper came for the rope.", "I lost a boot."]
 
 
@@ -117,13 +119,13 @@ def test_another_players_notes_stand_beside_the_first(noted):
     ],
 )
 def test_what_is_marked_as_the_judges_is_secret(noted, secret):
-    noted.text("import -", f"{NOTES}\n{secret}\n\n## Session 3\nA quiet night.")
+    noted.text(IMPORT, f"{NOTES}\n{secret}\n\n## Session 3\nA quiet night.")
     assert "zebra" in noted.text("log") and "zebra" not in noted.text("log --players")
     assert story(noted, 3) == ["A quiet night."]
 
 
 def test_a_note_that_is_marked_later_is_hidden(noted):
-    noted.text("import -", NOTES.replace("- Tam", "- Secret: Tam"))
+    noted.text(IMPORT, NOTES.replace("- Tam", "- Secret: Tam"))
     assert "promised" not in noted.text("log --players")
 
 
@@ -174,7 +176,36 @@ def test_a_log_or_a_sentence_is_not_notes(text):
 )
 def test_the_sessions_of_a_file_that_is_titled_as_the_judges_are_secret(heroes, opening, secret):
     notes = "## Session 1\n\nA zebra did it.\n\n# For all\n\n## Session 2\n\nA heron saw it.\n"
-    said = heroes.text("import -", f"{opening}\n\n{notes}")
+    text = f"{opening}\n\n{notes}"
+    asked = heroes.call("import - --dry-run", text)
+    heroes.text(IMPORT, text)
     seen = heroes.text("log --players")
     assert [word not in seen for word in ("zebra", "heron")] == secret
-    assert ("Players can read" in said) != all(secret)
+    assert ("May the players read" in asked.out) != all(secret)
+
+
+@pytest.mark.parametrize("more", ["\nIt rained.", "\n## Session 3: The Robot Mayor"])
+def test_nothing_unmarked_is_stored_until_the_judge_says_who_may_read_it(noted, more):
+    seal = noted("status")["seal"]
+    refused = noted.call("import -", NOTES + more)
+    assert refused.status == 1 and "May the players read these notes" in refused.err
+    assert noted("status")["seal"] == seal
+
+
+def test_notes_that_are_kept_secret_tell_players_nothing_even_by_a_title(tmp_path):
+    def told(word):
+        twin = Table(tmp_path / f"{word}.karma")
+        twin("init Test")
+        twin.text("import - --answer secret", f"Session 1: The {word}\nThe {word} did it.")
+        assert f"The {word} did it." in twin.text("log")
+        return twin.text("log --players") + str(twin("recap --session 1")["title"]) + str(story(twin, 1))
+
+    assert told("zebra") == told("heron")
+
+
+def test_each_file_of_an_import_has_its_own_readers(heroes, tmp_path):
+    (mine := tmp_path / "mine.md").write_text("# GM notes\n## Session 1: Zebra\nA zebra did it.")
+    (theirs := tmp_path / "theirs.md").write_text("## Session 2\nA heron saw it.")
+    heroes(f"import {mine} {theirs} --answer public")
+    seen = heroes.text("log --players").lower()
+    assert "heron" in seen and "zebra" not in seen
