@@ -1,11 +1,9 @@
-"""Who acts in a turn, and which heroes are next. The order is told, and never enforced.
-
-Every write loads this, so the wording is imported only when a turn begins.
-"""
+"""Who acts in a turn, and which heroes are next. The order is told, and never enforced."""
 
 from collections.abc import Iterator
 
 from ledger.entry import Entry
+from ledger.names import listed, several
 from projections.document import Line
 from projections.lens import lens_of
 from projections.view import View
@@ -13,10 +11,18 @@ from projections.view import View
 NEW_TURN = ("turn", "round")
 
 
+def fighters_in_words(view: View, fighters: list[str]) -> str:
+    """Several of one group are counted under its name."""
+    groups: dict[str, list[str]] = {}
+    for who in fighters:
+        groups.setdefault(view.state.roster[who].group or who, []).append(who)
+    return listed(
+        several(group, len(it)) if len(it) > 1 else view.name(it[0]) for group, it in groups.items()
+    )
+
+
 def order_in_words(view: View) -> str:
     """Such as "Gaff acts first, then Ada and Bo". It is empty if nobody acts."""
-    from projections.story.fights import fighters_in_words
-
     if not (runs := lens_of(view).order(view)):
         return ""
     first, *later = (fighters_in_words(view, run) for run in runs)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ledger.entry import Entry
-from ledger.names import listed, several
 from projections.lens import Moment
 from projections.story.moments import FIGHTS
 from projections.story.sightings import actors_in
+from projections.turns import fighters_in_words
 from projections.view import View
 
 
@@ -54,13 +54,3 @@ class FightNotes:
             sentences.append("Nobody fell")
         against = tuple(who for who in known if not self.sides[who])
         yield Moment(FIGHTS, self.entry.number, f"{'. '.join(sentences)}.", tuple(known), against)
-
-
-def fighters_in_words(view: View, fighters: list[str]) -> str:
-    """Several of one group are counted under its name."""
-    groups: dict[str, list[str]] = {}
-    for who in fighters:
-        groups.setdefault(view.state.roster[who].group or who, []).append(who)
-    return listed(
-        several(group, len(it)) if len(it) > 1 else view.name(it[0]) for group, it in groups.items()
-    )
