@@ -14,11 +14,26 @@ POSTS_REMEMBERED = 300
 
 
 class Telling(BaseModel, frozen=True):
-    """What a post in the channel tells: the entries `after` one and up to a `seal`, in words with this fingerprint."""
+    """What a post tells: the entries `after` one and up to a `seal`, in words with this fingerprint."""
 
     after: int
     seal: str
     words: str
+    # Of a recap: which of its messages this is, counted from 1.
+    part: int = 0
+    # Of a whisper: the hero whose player it went to, and the channel of their direct messages.
+    hero: str = ""
+    channel: int = 0
+
+
+class Missed(BaseModel, frozen=True):
+    """A direct message that a hero's player would not take: an entry, or else something for them to decide."""
+
+    hero: str
+    seal: str
+    is_decision: bool = False
+    # Whether the Judge has been told.
+    reported: bool = False
 
 
 class Sending(BaseModel, frozen=True):
@@ -29,6 +44,7 @@ class Sending(BaseModel, frozen=True):
     text: str
     direct: bool
     telling: Telling | None = None
+    name: str = ""
 
 
 class Binding(BaseModel, frozen=True):
@@ -44,8 +60,10 @@ class Binding(BaseModel, frozen=True):
     heroes: dict[int, str] = {}
     # The seal of the last entry that the channel has been told.
     told: str = ""
-    # The same for direct messages, which go out apart from the channel's posts.
+    # The same for direct messages and recaps. An entry can have several, so those sent since are kept by name.
     told_directly: str = ""
+    sent: tuple[str, ...] = ()
+    missed: tuple[Missed, ...] = ()
     sending: Sending | None = None
     # The latest posts of entries, by their messages, the oldest first.
     posted: dict[int, Telling] = {}
@@ -57,6 +75,15 @@ class Binding(BaseModel, frozen=True):
 
     def has_seated(self, member: int) -> bool:
         return member == self.judge or member in self.heroes
+
+    def plays(self, member: int, hero: str) -> bool:
+        """As far as can be told without the campaign."""
+        return self.heroes.get(member, "").startswith(f"{hero}/")
+
+    def owed_to(self, member: int) -> list[Missed]:
+        """What their hero's player has missed, and for the Judge what they have not been told was missed."""
+        is_judge = member == self.judge
+        return [it for it in self.missed if self.plays(member, it.hero) or (is_judge and not it.reported)]
 
 
 class Bindings:
@@ -98,7 +125,19 @@ class Bindings:
             else:
                 heroes = self.now.heroes if guild == self.now.guild else {}
                 fresh = Binding(guild=guild, channel=channel, judge=judge, place=place, heroes=heroes)
-                self.change(**dict(fresh, told=seal, told_directly=seal))
+                self.change(**dict(fresh, told=seal, told_directly=seal, missed=self.now.missed))
+
+    def miss(self, missed: Missed, name: str) -> None:
+        """The post of this name is not tried again."""
+        with self._lock:
+            self.change(missed=(*self.now.missed, missed), sent=(*self.now.sent, name), sending=None)
+
+    def hand_over(self, missed: Missed, member: int) -> None:
+        """The member has now had it, if they are its player, or else word of it."""
+        left = [] if self.now.plays(member, missed.hero) else [missed.model_copy(update={"reported": True})]
+        with self._lock:
+            kept = (kept for it in self.now.missed for kept in (left if it == missed else [it]))
+            self.change(missed=tuple(kept))
 
     def give(self, holder: str, member: int | None) -> None:
         """A hero has one member, and a member one hero."""

@@ -6,15 +6,13 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from cli.discord.offers import Offer
+from cli.discord.rows import MOST_ROWS, Button, Offering, Picker, Row, chunks, laid_out
 from cli.verbs.text import escape_controls
 from cli.verbs.words import in_words
 from ledger.spans import EntryLink, Figure, Remark, Result, joined, say, spans_of
 from projections.document import Block, Facts, Heading, Line, Table, Verbatim, cell
 from projections.exports.chat import LONGEST_MESSAGE, length, without_mentions
 
-MOST_ROWS = 5
-BUTTONS_IN_A_ROW = 5
-MOST_CHOICES = 25
 LONGEST_LABEL = 80
 # Of a description, and of a suggestion's name or value.
 LONGEST_CHOICE = 100
@@ -22,52 +20,43 @@ LONGEST_CHOICE = 100
 MOST_MESSAGES = 5
 
 _CUT = "*The rest is left out, for length.*"
-_ROOM = LONGEST_MESSAGE - len(_CUT) - 1
+ROOM = LONGEST_MESSAGE - len(_CUT) - 1
+# Discord quotes all that follows it. Users' text cannot begin a line so.
+_FOOTNOTE = "\n>>> "
 # Escaping can double a line, and a letter can count as two.
-_PART = _ROOM // 5
+_PART = ROOM // 5
 # The markup around these spans. Users' text cannot have it, since theirs is escaped.
 _MARKS: dict[type, str] = {EntryLink: "`", Remark: "`", Result: "**"}
 
 
-class Button(NamedTuple):
-    label: str
-    offer: Offer
-
-
-class Picker(NamedTuple):
-    """A list that fills a row. Picking an item is like pressing it."""
-
-    placeholder: str
-    items: Sequence[Button]
-
-
-Row = Sequence[Button] | Picker
-
-
 class Message(NamedTuple):
-    """`text` is escaped already. Labels are not, since Discord reads no markup in them."""
+    """`text` is escaped already. Labels are not, since Discord reads no markup in them.
+
+    Discord is let notify the members whom it `calls`, and nobody else, whatever its text says.
+    """
 
     text: str
     rows: Sequence[Row] = ()
+    calls: tuple[int, ...] = ()
 
     def buttons(self) -> Iterator[Button]:
         for row in self.rows:
             yield from row.items if isinstance(row, Picker) else row
 
-
-class Offering(NamedTuple):
-    """A block that is a sentence, and the buttons that go with it. If `apart`, no other's buttons come before."""
-
-    text: str
-    rows: Sequence[Row]
-    apart: bool = False
+    def calling(self, line: str, *members: int) -> "Message":
+        """With a last line, escaped already, that mentions these members. Earlier lines give way to it."""
+        lines = self.text.splitlines()
+        while lines and length("\n".join([*lines, line])) > LONGEST_MESSAGE:
+            # The last may be another call, or say that the rest is left out.
+            del lines[max(len(lines) - 2, 0)]
+        return self._replace(text="\n".join([*lines, line]), calls=(*self.calls, *members))
 
 
 Content = Block | Offering
 
 
-def rows_of(buttons: Sequence[Button]) -> list[Row]:
-    return [buttons[start : start + BUTTONS_IN_A_ROW] for start in range(0, len(buttons), BUTTONS_IN_A_ROW)]
+def mention(member: int) -> str:
+    return f"<@{member:d}>"
 
 
 def shortened(text: str, longest: int) -> str:
@@ -85,46 +74,66 @@ def said(*sentences: str) -> list[Message]:
     return messages(map(Line, sentences))
 
 
-def messages(parts: Iterable[Content], most: int = MOST_MESSAGES) -> list[Message]:
-    """Only as many parts are read as fit, so the length of a report costs nothing."""
-    found = list(islice(_packed(parts), most + 1))
-    if len(found) > most:
-        last = found[most - 1]
-        found[most - 1 :] = [last._replace(text=f"{last.text}\n{_CUT}".strip())]
-    return found
+def messages(
+    parts: Iterable[Content], most: int = MOST_MESSAGES, again: Offer | None = None
+) -> list[Message]:
+    """The text, and below it all the buttons. Only as many parts are read as fit, so a report's length costs nothing.
+
+    Rows that one message cannot hold go in further ones, or on pages if an offer draws the same `again`.
+    """
+    read: list[Content] = []
+    size = 0
+    for part in parts:
+        if not (isinstance(part, Offering) and part in read):
+            read.append(part)
+            size += 0 if isinstance(part, Offering) and part.is_title else sum(map(len, lines_of(part)))
+        if size > most * LONGEST_MESSAGE:
+            break
+    drawn, rows = laid_out([part for part in read if isinstance(part, Offering)])
+    offerings = iter(drawn)
+    shown = (next(offerings) if isinstance(part, Offering) else part for part in read)
+    texts = list(islice(_packed(line for part in shown for line in lines_of(part)), most + 1))
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{texts[most - 1]}\n{_CUT}"]
+    first, *further = chunks(_page(rows, again) if again else rows, MOST_ROWS) or [[]]
+    *earlier, last = texts or [""]
+    found = [*map(Message, earlier), Message(last, first), *(Message("", more) for more in further)]
+    return [message for message in found if message.text or message.rows]
 
 
 def one_message(parts: Iterable[Content]) -> Message:
     return messages(parts, most=1)[0]
 
 
-def _packed(parts: Iterable[Content]) -> Iterator[Message]:
-    """Buttons come at the foot of a message, so an offering that would be split starts a new one."""
+def with_footnote(text: str, note: str) -> str | None:
+    """A message's text with a note in place of any earlier one, or None if there is no room for it."""
+    whole = f"\n{text}".partition(_FOOTNOTE)[0] + _FOOTNOTE + note
+    return whole.strip() if length(whole) <= LONGEST_MESSAGE else None
+
+
+def _page(rows: Sequence[Row], again: Offer) -> Sequence[Row]:
+    if len(rows) <= MOST_ROWS:
+        return rows
+    pages = chunks(rows, MOST_ROWS - 1)
+    page = again.page % len(pages)
+    onward = again.model_copy(update={"page": (page + 1) % len(pages)})
+    return [*pages[page], [Button(f"More (this is page {page + 1} of {len(pages)})", onward)]]
+
+
+def _packed(lines: Iterable[str]) -> Iterator[str]:
     text = ""
-    rows: list[Row] = []
-    for part in parts:
-        own = part.rows if isinstance(part, Offering) else ()
-        apart = isinstance(part, Offering) and part.apart and not all(isinstance(it, Picker) for it in rows)
-        if apart or (rows and len(rows) + len(own) > MOST_ROWS):
-            yield Message(text, rows)
-            text, rows = "", []
-        for line in _lines(part):
-            if length(f"{text}\n{line}") > _ROOM:
-                yield Message(text, rows)
-                text, rows = "", []
-            text = f"{text}\n{line}".strip()
-        for row in own:
-            if len(rows) == MOST_ROWS:
-                yield Message(text, rows)
-                text, rows = "", []
-            rows.append(row)
-    if text or rows:
-        yield Message(text, rows)
+    for line in lines:
+        if length(f"{text}\n{line}") > ROOM:
+            yield text
+            text = ""
+        text = f"{text}\n{line}".strip()
+    if text:
+        yield text
 
 
-def _lines(part: Content) -> Iterator[str]:
+def lines_of(part: Content) -> Iterator[str]:
     match part:
-        case Offering():
+        case Offering() if not (part.is_title and part.as_list):
             yield from _escaped(part.text)
         case Heading():
             yield from (f"\n**{line}**" for line in _escaped(part.text))
@@ -148,7 +157,7 @@ def _code_blocks(text: str) -> Iterator[str]:
     for line in text.splitlines():
         for start in range(0, len(line) or 1, _PART):
             piece = line[start : start + _PART]
-            if length(f"```\n{block}{piece}\n```") >= _ROOM:
+            if length(f"```\n{block}{piece}\n```") >= ROOM:
                 yield f"```\n{block}```"
                 block = ""
             block += f"{piece}\n"
@@ -163,7 +172,9 @@ def _table(table: Table) -> Iterator[str]:
         first, *others = (cell(value).text for value in row)
         above = first = first or above  # A table leaves out a name that the row above has.
         figures = [
-            say(header, " ", text) for header, text in zip(table.headers[1:], others, strict=True) if text
+            say(header, " ", text) if header else text
+            for header, text in zip(table.headers[1:], others, strict=True)
+            if text
         ]
         if isinstance(first, Figure):
             first = f"{table.headers[0]} {first}"

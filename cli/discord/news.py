@@ -1,33 +1,31 @@
 """What the channel is told: entries, what waits to be decided, and the summary. All of it is the players' view."""
 
-import hashlib
 from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from cli.application import Actor, Application
 from cli.application.controls.buttons import Buttons, Key
-from cli.application.controls.table import with_a_reason
 from cli.application.files.access import hero_of
 from cli.discord.bindings import Binding, Telling
-from cli.discord.messages import Button, Content, Message, messages, one_message, shortened
-from cli.discord.steps import Drawing, offering
-from cli.verbs.catalog import Catalog
-from cli.verbs.verb import ReportVerb
+from cli.discord.calls import Caller
+from cli.discord.direct import Direct
+from cli.discord.messages import LONGEST_LABEL, Content, Message, messages, one_message, shortened
+from cli.discord.posts import Post, fingerprint, holds, number_of
+from cli.discord.rows import Button, Offering
+from cli.discord.steps import Drawing
+from cli.discord.summary import summary
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import Amended
-from ledger.common.sessions import EndSession
+from ledger.common.sessions import EndSession, SessionEnded
 from ledger.entry import Entry
 from ledger.names import counted
 from ledger.story.wording import Reworded
-from projections.document import Block, Line, Verbatim, without_suggestions
+from projections.document import Line
 from projections.pending import offered
-from projections.sheets import lazy_status
-from projections.story.requests import waiting_requests
-from projections.verdicts import verdicts
-from projections.view import View
+from projections.story.recap import recap
+from projections.turns import who_acts
 from projections.wording.narration import headline_in, told
 from projections.wording.news import is_told, revealed_by
 
@@ -36,22 +34,15 @@ LONGEST_BACKLOG = 20
 QUOTED = 3
 
 
-class Post(NamedTuple):
-    """It tells of the entries up to `seal`. With a `member`, it is a direct message."""
-
-    seal: str
-    message: Message
-    member: int = 0
-    telling: Telling | None = None
-
-
 class News:
     """Of a campaign as it is now."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, player_dice: bool = False) -> None:
+        self.player_dice = player_dice
         self.campaign = campaign
         self.view = Application(campaign, Actor.onlooker()).view()
         self.seal = self.view.history.seal
+        self.direct = Direct(campaign, self.view, player_dice)
         self._judge = Application(campaign, Actor.the_judge())
 
     def posts(self, binding: Binding) -> list[Post]:
@@ -63,7 +54,18 @@ class News:
         public = list(islice(filter(is_told, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
         too_many = len(public) > LONGEST_BACKLOG
         posts = [self._digest(after, self.view.number)] if too_many else list(self._each(public))
-        return [*posts, *sorted(self._direct(binding), key=lambda it: number_of(it.seal))]
+        members = {
+            hero: member for member, holder in binding.heroes.items() if (hero := hero_of(self.view, holder))
+        }
+        caller = Caller(self.view, members)
+        for place, post in reversed([*enumerate(posts)]):
+            assert post.telling
+            called = caller.calling(post.message, post.telling.after, number_of(post.seal))
+            posts[place] = post._replace(message=called)
+        recaps = self._latest_recap(number_of(binding.told_directly))
+        direct = self.direct.posts(binding, members)
+        in_order = [*sorted([*posts, *recaps], key=_number), *sorted(direct, key=_number)]
+        return [post for post in in_order if post.name not in binding.sent]
 
     def retellings(self, binding: Binding) -> dict[int, Post | None]:
         """By message, what a post has to become since an entry was hidden, struck or reworded. None is nothing."""
@@ -77,20 +79,34 @@ class News:
             upto = number_of(telling.seal)
             if earliest is None or upto < earliest or not holds(self.campaign, telling.seal):
                 continue
-            if upto - telling.after > 1:
-                if (digest := self._digest(telling.after, upto)).telling != telling:
-                    found[message] = digest
-            elif not is_told(entry := self.view.entry(upto)):
-                found[message] = None
-            elif self._telling(entry) != telling:
-                found[message] = self._post(entry)
+            retold = self._retold(telling)
+            if not (retold and retold.telling and retold.telling.words == telling.words):
+                found[message] = retold
         return found
+
+    def _retold(self, telling: Telling) -> Post | None:
+        upto = number_of(telling.seal)
+        if telling.hero:
+            return self.direct.whisper(telling.hero, upto)
+        if upto - telling.after > 1:
+            return self._digest(telling.after, upto)
+        entry = self.view.entry(upto)
+        if telling.part:
+            return next(islice(self._recap(entry), telling.part - 1, None), None)
+        if not is_told(entry):
+            return None
+        # A post's numbers take a replay, which is spared where its words have not changed.
+        now = self._telling(entry)
+        return Post(entry.seal, Message(""), telling=now) if now == telling else self._post(entry)
 
     def lines(self, entry: Entry) -> list[Line]:
         """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
         steps = self.view.replay(entry.number - 1, entry.number)
         lines = list(told(self.view, entry, next((step.changes for step in steps), ())))
-        return [*lines, *revealed_by(self.view, entry)]
+        return [*lines, *self._sequel(entry)]
+
+    def _sequel(self, entry: Entry) -> list[Line]:
+        return [*revealed_by(self.view, entry), *who_acts(self.view, entry)]
 
     def choices(self) -> Iterator[tuple[str, Advice]]:
         """What the heroes must or may decide, as far as everyone may know it."""
@@ -103,22 +119,17 @@ class News:
         """Each under a digest, which changes with what it offers and with any entry about its hero."""
         found = {}
         for who, own in groupby(self.choices(), lambda it: it[0]):
-            parts = [offering(advice.text, self._buttons(advice.suggestions)) for _, advice in own]
+            parts = [Offering(advice.text, self._buttons(advice.suggestions)) for _, advice in own]
             latest = next(self.view.entries(tag=f"who:{who}", newest_first=True, struck=True), None)
             # What is offered may not name its hero, as with a list of stunts.
             lead: list[Content] = [Line(f"{self.view.name(who)} can choose:")] if len(parts) > 1 else []
             for message in messages([*lead, *parts]):
                 what = [who, latest and latest.hash, message.text, *(it.label for it in message.buttons())]
-                found[_fingerprint(repr(what))] = message
+                found[fingerprint(repr(what))] = message
         return found
 
     def summary(self) -> Message:
-        """The party, and the fight if there is one."""
-        blocks: list[Block] = [it for it in lazy_status(self.view).blocks if not isinstance(it, Verbatim)]
-        fight = Catalog(self.view.system).get("fight")
-        if isinstance(fight, ReportVerb) and self._judge.game.controls().lineup(self.view):
-            blocks += [block for block in fight.query().read(self.view).blocks if block not in blocks]
-        return one_message(without_suggestions(blocks))
+        return summary(self.view, self._judge.game.controls().lineup(self.view))
 
     def _buttons(self, suggestions: tuple[Suggestion, ...]) -> list[Button]:
         """What no player may do is there too, for the Judge."""
@@ -129,14 +140,22 @@ class News:
             for key in judge.keys(suggestions)
             if key.press not in theirs
         ]
-        own = (button for player, key in offers for button in Drawing(player).row([key]))
-        return [*own, *Drawing(judge).row(others)]
+        players = groupby(offers, lambda offer: offer[0])
+        own = [button for player, run in players for button in Drawing(player).row(key for _, key in run)]
+        by_hand = Drawing(judge).with_real_dice(key for _, key in offers if not self.player_dice)
+        for_the_judge = (
+            button._replace(label=shortened(f"Judge: {button.label}", LONGEST_LABEL)) for button in by_hand
+        )
+        return [*own, *Drawing(judge).row(others), *for_the_judge]
 
     def _keys_of_players(self, suggestions: tuple[Suggestion, ...]) -> list[tuple[Buttons, Key]]:
         """Each with the buttons of the player who may press it."""
         named = {named.id for way in suggestions for named in way.names()}
         heroes = (hero for hero in self.view.player_characters() if hero in named)
-        players = (Buttons(Application(self.campaign, Actor.player(hero)), self.view) for hero in heroes)
+        players = (
+            Buttons(Application(self.campaign, Actor.player(hero, self.player_dice)), self.view)
+            for hero in heroes
+        )
         return [(player, key) for player in players for key in player.keys(suggestions)]
 
     def _each(self, public: list[Entry]) -> Iterator[Post]:
@@ -153,8 +172,8 @@ class News:
 
     def _telling(self, entry: Entry) -> Telling:
         """Without the numbers that it changed, or one strike would have every later post edited."""
-        words = one_message([*told(self.view, entry), *revealed_by(self.view, entry)]).text
-        return Telling(after=entry.number - 1, seal=entry.seal, words=_fingerprint(words))
+        words = one_message([*told(self.view, entry), *self._sequel(entry)]).text
+        return Telling(after=entry.number - 1, seal=entry.seal, words=fingerprint(words))
 
     def _digest(self, after: int, upto: int) -> Post:
         newest = filter(is_told, self.view.entries(after, upto, newest_first=True, struck=True))
@@ -166,31 +185,27 @@ class News:
             f"{many} were recorded, from {after + 1:,} to {upto:,}. The log has them all. The latest:"
         )
         seal, message = self.view.entry(upto).seal, one_message([lead, *reversed(quoted)])
-        return Post(seal, message, telling=Telling(after=after, seal=seal, words=_fingerprint(message.text)))
+        return Post(seal, message, telling=Telling(after=after, seal=seal, words=fingerprint(message.text)))
 
-    def _direct(self, binding: Binding) -> Iterator[Post]:
-        """A request that still waits goes to the Judge, and a whispered answer to the player who asked."""
-        view, after = View(self.view.history), number_of(binding.told_directly)
-        judge = Buttons(self._judge, view)
-        for request in waiting_requests(view):
-            if request["entry"] > after:
-                ways = with_a_reason(
-                    Advice("", verdicts(view, request["entry"], request["price"]))
-                ).suggestions
-                buttons = Drawing(judge).row(judge.keys(ways))
-                lines = [
-                    Line(request["text"], entry=request["entry"]),
-                    *(Line(text, indented=True) for text in (request["note"], request["terms"]) if text),
-                ]
-                message = one_message(lines)._replace(rows=[buttons])
-                yield Post(view.entry(request["entry"]).seal, message, binding.judge)
-        for member, holder in binding.heroes.items():
-            if hero := hero_of(self.view, holder):
-                own = View(self.view.history, players=True, hero=hero)
-                for entry in own.entries(after, tag=f"answers:{hero}"):
-                    if entry.whisper:
-                        lines = [*told(own, entry), Line(entry.note, indented=True)]
-                        yield Post(entry.seal, one_message(lines), member=member)
+    def _latest_recap(self, after: int) -> Iterator[Post]:
+        """Only of an evening that has just been played here, and not of those that a merge or an import brings."""
+        ended = next(self.view.entries(after, tag=f"kind:{SessionEnded.kind}", newest_first=True), None)
+        if ended and ended.verb == EndSession.verb and not (ended.merged_from or ended.origin):
+            yield from self._recap(ended)
+
+    def _recap(self, ended: Entry) -> Iterator[Post]:
+        if self.view.conceals(ended.number):
+            return
+        evening = recap(self.view.as_recorded(ended.number), ended.session)
+        for part, message in enumerate(messages(evening.blocks), 1):
+            telling = Telling(
+                after=ended.number - 1, seal=ended.seal, words=fingerprint(message.text), part=part
+            )
+            yield Post(ended.seal, message, telling=telling, name=f"recap {ended.seal}/{part}")
+
+
+def _number(post: Post) -> int:
+    return number_of(post.seal)
 
 
 def _taken_back(entry: Entry) -> Iterator[int]:
@@ -200,15 +215,3 @@ def _taken_back(entry: Entry) -> Iterator[int]:
             yield event.first
         elif isinstance(event, EntryHidden | Reworded):
             yield event.entry
-
-
-def _fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def number_of(seal: str) -> int:
-    return int(seal.partition(":")[0])
-
-
-def holds(campaign: Campaign, seal: str) -> bool:
-    return campaign.log.seal(number_of(seal)) == seal

@@ -11,6 +11,8 @@ from cli.application.files.channels import BUTTON
 from cli.application.files.records import Records
 
 MOST_OFFERS = 3000
+# Left out of an id where they are unset, so that the ids of stored offers hold.
+_PLACEMENT = {"home", "apart", "page"}
 
 
 class Blank(BaseModel, frozen=True):
@@ -41,6 +43,12 @@ class Offer(BaseModel, frozen=True):
     # If it has blanks, pressing it opens a form with this title.
     title: str = ""
     blanks: tuple[Blank, ...] = ()
+    # The encoded press of the sheet or the table at which its conversation began, and to which it returns.
+    home: str = ""
+    # Whether it is answered in a new message, since its own holds more that is still wanted.
+    apart: bool = False
+    # Which page of a long menu it draws.
+    page: int = 0
 
     def inputs(self, nonce: str = "", typed: Mapping[str, str] = {}) -> Inputs:
         """What goes with the press. `typed` are the texts of its form."""
@@ -53,7 +61,15 @@ class Offer(BaseModel, frozen=True):
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+        return self._digest({name for name in _PLACEMENT if not getattr(self, name)})
+
+    @property
+    def deed(self) -> str:
+        """Names what it does, wherever it is drawn."""
+        return self._digest(_PLACEMENT)
+
+    def _digest(self, without: set[str]) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude=without).encode()).hexdigest()[:32]
 
 
 class Offers:

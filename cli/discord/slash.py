@@ -70,11 +70,12 @@ GIVE = Slash(
 )
 JUDGE = Slash(
     "judge",
-    "For the Judge: any line of karmaledger. Try: help",
+    "For the Judge: record or read anything, by typing a line. Try: help",
     (_option("line", "Such as: award party 20 teamwork", required=True, refers="line"),),
 )
 SHEET = Slash("sheet", "Show your sheet, with a button for each thing that you can do.", (_WHOSE,))
 CHOICES = Slash("choices", "Show what is waiting for you to decide.")
+HELP = Slash("help", "Explain how to play here.")
 REPORT = "report"
 REQUEST_GROUP = "Ask the Judge for something. Nothing changes until it is approved."
 
@@ -105,7 +106,7 @@ _REPORTS = (
         public=True,
     ),
 )
-IN_EVERY_GAME = (CLAIM, GIVE, JUDGE, SHEET, CHOICES, *_REPORTS)
+IN_EVERY_GAME = (CLAIM, GIVE, JUDGE, SHEET, CHOICES, HELP, *_REPORTS)
 
 
 def slash_commands(system: System[Any], player_dice: bool = False) -> list[Slash]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from cli.discord.messages import LONGEST_CHOICE, MOST_CHOICES
+from cli.discord.messages import LONGEST_CHOICE
+from cli.discord.rows import MOST_CHOICES
 from cli.verbs.catalog import Catalog
 from cli.verbs.completion import Candidate, Completer, FileWanted, beginning, typed
 from cli.verbs.lines import quoted
+from ledger.common.founding import Init
 from ledger.grammar import Param
 from projections.exports.chat import length
 from projections.view import View
@@ -37,4 +39,6 @@ def _lines(completer: Completer, line: str) -> list[str]:
         candidates = completer.candidates(so_far.words, so_far.word)
     except FileWanted:
         candidates = []
+    # Its campaign has begun, so the bot never takes `init`.
+    candidates = [it for it in candidates if so_far.words or it.text != Init.verb]
     return [line.strip(), *(line[: so_far.start] + quoted(candidate.text) for candidate in candidates)]

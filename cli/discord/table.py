@@ -10,10 +10,12 @@ from cli.application.files.file_watch import watch_on
 from cli.application.files.session_backups import finish_backups, take_warning
 from cli.discord import slash
 from cli.discord.answers import Answer, Responder
-from cli.discord.bindings import Bindings
-from cli.discord.messages import Message, said
-from cli.discord.news import News, Post
+from cli.discord.bindings import Bindings, Missed
+from cli.discord.help import for_members
+from cli.discord.messages import MOST_MESSAGES, Message, mention, messages, said
+from cli.discord.news import News
 from cli.discord.offers import Offer, Offers
+from cli.discord.posts import Post, holds, number_of
 from cli.discord.slash import Slash
 from cli.discord.suggestions import suggestions
 from cli.verbs.catalog import Catalog, Tools
@@ -66,6 +68,8 @@ class DiscordTable:
                 return responder.sheet(values.get("name"))
             if command is slash.CHOICES:
                 return responder.choices()
+            if command is slash.HELP:
+                return Answer(messages(for_members(self.commands, responder.actor.judge)))
             return responder.command(command.verb or values.pop("which"), values)
 
         return self._answer(member, key, respond, command.public)
@@ -86,6 +90,21 @@ class DiscordTable:
         finish_backups()
         return take_warning(self.pool.location)
 
+    def missed_by(self, member: int) -> dict[Missed, Message | None]:
+        """The earliest direct messages that a player would not take, or for the Judge the word of that."""
+        binding = self.bindings.now
+        found: dict[Missed, Message | None] = dict.fromkeys(binding.owed_to(member)[:MOST_MESSAGES])
+        with self._borrowed() as campaign:
+            direct = News(campaign).direct
+            for missed in (it for it in found if holds(campaign, it.seal)):
+                if not binding.plays(member, missed.hero):
+                    found[missed] = direct.undelivered(missed.hero, missed.seal)
+                elif missed.is_decision:
+                    found[missed] = Message("Something waits for you alone, in /choices.")
+                elif post := direct.whisper(missed.hero, number_of(missed.seal)):
+                    found[missed] = post.message
+        return found
+
     def seal(self) -> str:
         with self._borrowed() as campaign:
             return campaign.log.seal()
@@ -93,7 +112,7 @@ class DiscordTable:
     def news(self) -> tuple[str, dict[int, Post | None], list[Post], dict[str, Message], Message]:
         """The campaign's seal, and as of that the earlier posts to mend, the new ones, the prompts and the summary."""
         with self._borrowed() as campaign:
-            news = News(campaign)
+            news = News(campaign, self.player_dice)
             retellings = news.retellings(self.bindings.now)
             posts, prompts, summary = news.posts(self.bindings.now), news.prompts(), news.summary()
         unsent = [prompt for digest, prompt in prompts.items() if digest not in self.bindings.now.prompts]
@@ -138,13 +157,26 @@ class DiscordTable:
             yield Application(campaign, actor), hero
 
     def _give(self, view: View, name: str, member: int | None) -> Answer:
-        who = view.find(name, CHARACTER)
+        """The channel is told, so that whoever gains or loses a hero is mentioned."""
+        who, table = view.find(name, CHARACTER), view.for_players()
         if who not in view.player_characters():
             raise Refusal(f"{view.name(who)} is not a player's character in play.", "Give one of the heroes.")
+        before = {other: hero_of(view, holder) for other, holder in self.bindings.now.heroes.items()}
         self.bindings.give(holder_of(view, who), member)
-        if member is None:
-            return Answer(said(f"Nobody plays {view.name(who)} here now."))
-        return Answer(said(f"{view.name(who)} is theirs now. They can begin with /sheet."))
+        sentences = [
+            f"{view.name(who)} is theirs now." if member else f"Nobody plays {view.name(who)} here now."
+        ]
+        news = {other: f"no longer plays {table.name(who)}." for other, hero in before.items() if hero == who}
+        if member:
+            instead = ""
+            if (earlier := before.get(member)) and earlier != who:
+                instead = f", in place of {table.name(earlier)}"
+                sentences.append(f"A member plays one hero, so nobody plays {view.name(earlier)} here now.")
+            news[member] = f"plays {table.name(who)}{instead}. Begin with /sheet, or read /help."
+        announcement = Message("")
+        for told, words in news.items():
+            announcement = announcement.calling(f"{mention(told)} {said(words)[0].text}", told)
+        return Answer(said(*sentences), announcement=announcement if news else None)
 
     @contextmanager
     def _borrowed(self) -> Iterator[Campaign]:

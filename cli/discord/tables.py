@@ -68,7 +68,10 @@ def claim(tables: Tables, table: DiscordTable, code: str, place: Place) -> Answe
         return Answer(said(tables.wrong_code))
     table.bindings.move(*place, seal)
     return Answer(
-        said("You are the Judge, and the game is in this channel.", "Now /give each hero to a member.")
+        said(
+            "You are the Judge, and the game is in this channel.",
+            "Now /give each hero to a member. /help says what else you can do.",
+        )
     )
 
 

@@ -19,7 +19,8 @@ from cli.discord import slash
 from cli.discord.answers import Answer
 from cli.discord.client.channel import OUTAGES, Channel
 from cli.discord.client.commands import CommandTree
-from cli.discord.client.widgets import contents, form, named_by, typed_into
+from cli.discord.client.replies import Reply
+from cli.discord.client.widgets import form, named_by, typed_into
 from cli.discord.messages import said
 from cli.discord.table import DiscordTable
 from cli.discord.tables import Place, Tables, claim, table_in
@@ -159,10 +160,12 @@ class Bot(discord.Client):
         else:
             typed = typed_into(data["components"]) if is_form else {}
             work = partial(table.press, interaction.user.id, str(interaction.id), offer, typed)
-            answer = await self._answer(interaction, table, work)
-            if answer and answer.stored and interaction.guild_id is None and interaction.message:
-                with suppress(discord.HTTPException):  # A request that has been answered loses its buttons.
-                    await interaction.message.edit(view=None)
+            pressed = interaction.message
+            is_private = bool(pressed and pressed.flags.ephemeral)
+            answer = await self._answer(interaction, table, work, in_place=is_private and not offer.apart)
+            if answer and answer.stored and interaction.guild_id is None and pressed and not is_private:
+                with suppress(discord.HTTPException):  # What has been answered loses its buttons.
+                    await pressed.edit(view=None)
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def _follow(self) -> None:
@@ -249,33 +252,37 @@ class Bot(discord.Client):
         work: Callable[[], Answer],
         public: bool = False,
         moves: bool = False,
+        in_place: bool = False,
     ) -> Answer | None:
         """It is acknowledged before any work is done, and that settles whether the answer is private."""
+        reply, channel = Reply(interaction, table, public, in_place), self._channel(table)
         try:
-            await interaction.response.defer(ephemeral=not public, thinking=True)
+            await reply.acknowledge()
         except discord.HTTPException as error:
             if error.code == ALREADY_ACKNOWLEDGED or isinstance(error, discord.NotFound):
                 return None  # It has arrived twice, or so late that its sender was told that it failed.
             raise
-        channel, key = self._channel(table), "" if interaction.guild_id else table.key
         try:
             async with channel.lock if moves else nullcontext(), self._claiming if moves else nullcontext():
                 answer = await self._work_for(interaction.user.id, work)
         except Exception:
             apology = "The bot met a fault. Before you try again, see in the log whether it was recorded."
-            await interaction.followup.send(apology, ephemeral=not public)
+            await reply.show(Answer(said(apology)))
             raise
-        if answer.echoes and await channel.catches_up_soon():
+        # From a thread or a direct message, the channel's post is out of sight.
+        echoes = answer.echoes and interaction.channel_id == table.bindings.now.channel
+        if echoes and await channel.catches_up_soon():
             await interaction.delete_original_response()
         else:
-            for message in answer.messages or said("There is nothing to show."):
-                await interaction.followup.send(**contents(message, key), ephemeral=not public)
-            if (answer.stored and not answer.echoes) or moves:
+            await reply.show(answer)
+            if (answer.stored and not echoes) or moves:
                 await channel.catch_up()
+        if answer.announcement and not await channel.announce(answer.announcement):
+            await reply.add(said("The channel could not be told, so tell them yourself."))
         by_the_judge = answer.stored and interaction.user.id == table.bindings.now.judge
         if by_the_judge and (warning := await asyncio.to_thread(table.late_warning)):
-            for message in said(warning):
-                await interaction.followup.send(**contents(message), ephemeral=True)
+            await reply.add(said(warning))
+        await reply.add_what_was_missed()
         return answer
 
     async def _work_for(self, member: int, work: Callable[[], Answer]) -> Answer:
@@ -291,16 +298,15 @@ class Bot(discord.Client):
             self._at_work[member] -= 1
 
     def _admitting(self, interaction: discord.Interaction, key: str = "") -> DiscordTable | None:
-        """The Judge and the players, in their channel. The Judge also answers requests in a direct message."""
-        member = interaction.user.id
+        """The Judge and the players, in their channel and its threads, or at the buttons of a direct message."""
         if interaction.guild_id is None:
-            judged = (table for table in self.tables.playing if table.bindings.now.judge == member)
-            return next((table for table in judged if table.key == key), None)
-        table = table_in(self.tables, interaction.channel_id)
-        return table if table and table.bindings.now.has_seated(member) else None
+            table = next((table for table in self.tables.playing if table.key == key), None)
+        else:
+            table = table_in(self.tables, _channel_of(interaction))
+        return table if table and table.bindings.now.has_seated(interaction.user.id) else None
 
     async def _turn_away(self, interaction: discord.Interaction) -> None:
-        if table_in(self.tables, interaction.channel_id):
+        if table_in(self.tables, _channel_of(interaction)):
             await _tell(interaction, "You have no hero in this game. Ask the Judge for one.")
         else:
             await _tell(interaction, "There is no game in this channel.")
@@ -345,10 +351,15 @@ def _explained(error: BaseException, token: str) -> LedgerError:
     return Unavailable(f"Discord cannot be reached ({cause}).")
 
 
+def _channel_of(interaction: discord.Interaction) -> int | None:
+    place = interaction.channel
+    return place.parent_id if isinstance(place, discord.Thread) else interaction.channel_id
+
+
 def _may_press(table: DiscordTable, member: int, owner: str) -> bool:
     """As far as can be told without the campaign, which is asked when the form comes back."""
     binding = table.bindings.now
-    return member == binding.judge or binding.heroes.get(member, "").partition("/")[0] == owner
+    return member == binding.judge or binding.plays(member, owner)
 
 
 def _lacking(held: discord.Permissions) -> str:

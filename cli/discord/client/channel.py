@@ -9,11 +9,11 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-from cli.discord.bindings import POSTS_REMEMBERED, Sending
+from cli.discord.bindings import POSTS_REMEMBERED, Missed, Sending
 from cli.discord.client.pin import TOO_MANY_OLD_EDITS, Pin
 from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
-from cli.discord.news import Post, number_of
+from cli.discord.posts import Post, number_of
 from cli.discord.table import DiscordTable
 from ledger.errors import LedgerError
 
@@ -130,10 +130,10 @@ class Channel:
         seal, retellings, posts, prompts, summary = await asyncio.to_thread(self.table.news)
         # These come first, since they are found from the cursor, which each new post moves.
         for message, retold in retellings.items():
-            await self._retell(channel.get_partial_message(message), retold)
+            await self._retell(message, retold)
         for post in posts:
             await self._post(channel, post)
-        await self._record(told=seal, told_directly=seal)
+        await self._record(told=seal, told_directly=seal, sent=())
         await self._prompt(channel, prompts)
         await self._pin.put_up(summary)
         if self.bindings.now.trouble:
@@ -163,20 +163,28 @@ class Channel:
         await self._record(sending=None)
 
     async def _record_told(self, sent: Sending, message: int) -> None:
-        if sent.direct:
-            await self._record(told_directly=sent.seal, sending=None)
-        else:
-            posted = [*self.bindings.now.posted.items(), *([(message, sent.telling)] if sent.telling else ())]
-            await self._record(told=sent.seal, sending=None, posted=dict(posted[-POSTS_REMEMBERED:]))
+        now = self.bindings.now
+        posted = [*now.posted.items(), *([(message, sent.telling)] if sent.telling else ())]
+        cursor = {"sent": (*now.sent, sent.name)} if sent.direct or sent.name else {"told": sent.seal}
+        await self._record(sending=None, posted=dict(posted[-POSTS_REMEMBERED:]), **cursor)
 
-    async def _retell(self, message: discord.PartialMessage, post: Post | None) -> None:
+    async def _retell(self, message: int, post: Post | None) -> None:
         posted = dict(self.bindings.now.posted)
-        if post and post.telling and await _edited(message, post.message):
-            posted[message.id] = post.telling
-        else:
-            with suppress(discord.NotFound):
-                await message.delete()
-            del posted[message.id]
+        direct = posted[message].channel
+        sent = self.client.get_partial_messageable(direct or self.bindings.now.channel).get_partial_message(
+            message
+        )
+        try:
+            if post and post.telling and await _edited(sent, post.message):
+                posted[message] = post.telling.model_copy(update={"channel": direct})
+            else:
+                del posted[message]
+                with suppress(discord.NotFound):
+                    await sent.delete()
+        except discord.Forbidden:
+            if not direct:
+                raise
+            posted.pop(message, None)  # One who has blocked the bot must not hold up the channel.
         await self._record(posted=posted)
 
     async def _post(self, channel: discord.PartialMessageable, post: Post) -> None:
@@ -190,14 +198,32 @@ class Channel:
             if not (closed_to_us or error.status == HTTPStatus.BAD_REQUEST):
                 raise
             # Trying again would not help, and would hold up everything after it.
-            await self._record(sending=None)
-            if not post.member:
-                notice = f"Discord would not take entry {number_of(post.seal)}. The log has it."
-            elif post.member == self.bindings.now.judge:
-                notice = "Something waits for the Judge, in /choices."
-            else:
+            if post.undelivered:
+                await self._keep_for_later(post, post.undelivered)
                 return
+            await self._record(sending=None)
+            notice = f"Discord would not take entry {number_of(post.seal)}. The log has it."
+            notice = "Something waits for the Judge, in /choices." if post.member else notice
             await self._send(channel, post._replace(message=Message(notice)))
+
+    async def _keep_for_later(self, post: Post, notice: Message) -> None:
+        """The channel hears nothing of it. A Judge who cannot be told now is told with their next answer."""
+        missed, judge = (
+            Missed(hero=post.hero, seal=post.seal, is_decision=not post.telling),
+            self.bindings.now.judge,
+        )
+        await asyncio.to_thread(self.bindings.miss, missed, post.name)
+        if post.member != judge:
+            with suppress(*OUTAGES):
+                await (await self.client.create_dm(discord.Object(judge))).send(**contents(notice))
+                await asyncio.to_thread(self.bindings.hand_over, missed, judge)
+
+    async def announce(self, message: Message) -> bool:
+        """False if Discord would not take it. It is not tried again."""
+        with suppress(*OUTAGES):
+            await self.client.get_partial_messageable(self.bindings.now.channel).send(**contents(message))
+            return True
+        return False
 
     async def _send(self, to: discord.PartialMessageable | discord.DMChannel, post: Post) -> None:
         sending = Sending(
@@ -205,7 +231,8 @@ class Channel:
             channel=to.id,
             text=post.message.text,
             direct=bool(post.member),
-            telling=post.telling,
+            telling=post.telling and post.telling.model_copy(update={"channel": to.id if post.member else 0}),
+            name=post.name,
         )
         await self._record(sending=sending)
         # With a nonce, Discord drops the copies that discord.py's own retries would make.

@@ -5,11 +5,13 @@ from typing import Any
 import discord
 from discord import ui
 
-from cli.discord.messages import LONGEST_CHOICE, Message, Picker, shortened
+from cli.discord.messages import LONGEST_CHOICE, Message, shortened
 from cli.discord.offers import Offer
+from cli.discord.rows import Picker
 
 # Of a form, and of each of its fields.
 LONGEST_TITLE = 45
+LONGEST_PLACEHOLDER = 150
 
 
 def contents(message: Message, table: str = "") -> dict[str, Any]:
@@ -17,7 +19,16 @@ def contents(message: Message, table: str = "") -> dict[str, Any]:
     keywords: dict[str, Any] = {"content": message.text or None, "suppress_embeds": True}
     if message.rows:
         keywords["view"] = _view(message, table)
+    if message.calls:
+        keywords["allowed_mentions"] = discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=[*map(discord.Object, message.calls)]
+        )
     return keywords
+
+
+def replacement(message: Message, table: str = "") -> dict[str, Any]:
+    """The keywords that put a message in another's place."""
+    return {"content": message.text, "view": _view(message, table) if message.rows else None}
 
 
 def form(offer: Offer, table: str) -> ui.Modal:
@@ -51,15 +62,19 @@ def _view(message: Message, table: str) -> ui.View:
     drawn: set[str] = set()
     for place, row in enumerate(message.rows):
         if isinstance(row, Picker):
-            labels = {_id(item.offer, table): item.label for item in row.items}
-            options = [discord.SelectOption(label=label, value=name) for name, label in labels.items()]
-            view.add_item(
-                ui.Select(
-                    custom_id=f"picker-{place}", placeholder=row.placeholder, options=options, row=place
+            items = {_id(item.offer, table): item for item in row.items}
+            options = [
+                discord.SelectOption(
+                    label=item.label, value=name, description=shortened(item.group, LONGEST_CHOICE) or None
                 )
+                for name, item in items.items()
+            ]
+            title = shortened(row.placeholder, LONGEST_PLACEHOLDER)
+            view.add_item(
+                ui.Select(custom_id=f"picker-{place}", placeholder=title, options=options, row=place)
             )
             continue
-        for label, offer in row:
+        for label, offer, _ in row:
             if offer.id not in drawn:
                 drawn.add(offer.id)
                 style = discord.ButtonStyle.primary if offer.once else discord.ButtonStyle.secondary

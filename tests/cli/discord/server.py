@@ -28,16 +28,31 @@ def widgets(message):
     return [it for row in rows for it in row["components"]]
 
 
+def choices(message):
+    """Each button, and each item of a list that is not one of options, with the widget that holds it."""
+    for widget in widgets(message):
+        if "label" in widget:
+            yield widget, widget
+        elif not widget["placeholder"].startswith("First pick"):
+            yield from ((widget, option) for option in widget["options"])
+
+
 def labels(*messages):
-    return [it["label"] for message in messages for it in widgets(message) if "label" in it]
+    return [choice["label"] for message in messages for _, choice in choices(message)]
+
+
+async def tap(member, message, widget, choice):
+    if choice is widget:
+        return await member.click(message, custom_id=widget["custom_id"])
+    return await member.select(message, [choice["value"]], custom_id=widget["custom_id"])
 
 
 async def press(member, messages, label):
-    """Clicks the latest button whose label begins so."""
+    """Taps the latest button, or item of a list, whose label begins so."""
     for message in reversed(messages):
-        for found in labels(message):
-            if found.startswith(label):
-                return await member.click(message, label=found)
+        for widget, choice in choices(message):
+            if choice["label"].startswith(label):
+                return await tap(member, message, widget, choice)
     raise AssertionError(f"No {label} among {labels(*messages)}")
 
 
@@ -94,6 +109,28 @@ class Server:
     def posts(self):
         """What everyone sees in the channel."""
         return [it for it in self.channel.history(viewer=self.stranger) if it.type.name != "pins_add"]
+
+    def later_tap(self, member, messages, label):
+        """A tap that reaches the bot only after its message was redrawn. Calling it gives the answer's text."""
+        choice = next(
+            it for message in messages for _, it in choices(message) if it["label"].startswith(label)
+        )
+        offer = self.bot.table.offers.get(choice.get("value") or choice["custom_id"])
+
+        def arrive():
+            answer = self.bot.table.press(member.id, "later", offer, {})
+            return "\n".join(plain(message.text) for message in answer.messages)
+
+        return arrive
+
+    def private(self, member):
+        return [it for it in self.channel.history(viewer=member) if it.flags.ephemeral]
+
+    def mentioned(self, since=0):
+        """The names of those whom Discord was let notify, from this request on."""
+        names = {str(it.id): it.name for it in (self.judge, self.ada, self.bo, self.stranger)}
+        bodies = (sent.json for sent in self.env.http_requests[since:] if isinstance(sent.json, dict))
+        return [names[str(it)] for body in bodies for it in body.get("allowed_mentions", {}).get("users", ())]
 
     def entries_posted(self):
         return [int(it[1]) for post in self.posts() if (it := re.match(r"`#(\d+)`", post.content))]

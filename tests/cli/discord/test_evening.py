@@ -145,12 +145,10 @@ async def test_only_one_answer_to_a_question_is_stored(heroes):
     async with serving(heroes) as server:
         question = answers(await server.line("roll Ada agility"))
         assert labels(*question) == ["Declare Karma", "No"]
-        for answer in ("No", "Declare Karma"):
-            last = await press(server.judge, question, answer)
-            if "Enter the die" in labels(*answers(last)):
-                form = await press(server.judge, answers(last), "Enter")
-                last = await server.judge.submit_modal(form, {"dice": "50"})
-        assert "answered already" in text(last)
+        other = server.later_tap(server.judge, question, "Declare Karma")
+        die = answers(await press(server.judge, question, "No"))
+        await server.judge.submit_modal(await press(server.judge, die, "Enter"), {"dice": "50"})
+        assert "answered already" in other()
         assert entries(heroes) == 5
 
 
@@ -248,8 +246,9 @@ async def test_a_drafted_award_that_is_pressed_twice_is_given_once(heroes):
     heroes.script("initiative Gaff\ndamage Gaff 500 -d 99,5")
     async with serving(heroes) as server:
         ended = answers(await server.line("fight end"))
+        again = server.later_tap(server.judge, ended, "Award it")
         await press(server.judge, ended, "Award it")
-        assert "already recorded" in text(await press(server.judge, ended, "Award it"))
+        assert "already recorded" in again()
         assert entries(heroes) == 8
 
 

@@ -6,13 +6,14 @@ import threading
 
 import pytest
 
+from cli.discord.client.widgets import contents, form
 from cli.discord.messages import MOST_MESSAGES
 from cli.verbs.catalog import Catalog
 from cli.verbs.lines import quoted
 from cli.verbs.verb import ReportVerb
 from ledger.system import load_system, system_names
 from projections.exports.chat import length
-from tests.cli.discord.server import answers, labels, plain, press, serving, text
+from tests.cli.discord.server import answers, choices, labels, plain, press, serving, text
 
 pytestmark = pytest.mark.anyio
 
@@ -38,9 +39,11 @@ def check_message(body):
     assert length(body.get("content") or "") <= 2000
     assert len(str(body.get("nonce", ""))) <= 25
     if body.get("content"):
-        assert body["allowed_mentions"] == {"parse": []}
+        called = body["allowed_mentions"].get("users", [])
+        assert body["allowed_mentions"] == {"parse": [], **({"users": called} if called else {})}
+        assert sorted(re.findall(r"<@(\d+)>", body["content"])) == sorted(map(str, called))
         assert not re.search(r"@everyone|@here", body["content"])
-        outside_code = re.sub(r"```\n.*?```", "", body["content"], flags=re.DOTALL)
+        outside_code = re.sub(r"```\n.*?```|<@\d+>", "", body["content"], flags=re.DOTALL)
         assert not re.search(r"(?<!\\)(<[@#]|\|\||~~|__|\]\(|``)|https://", outside_code), body
     rows = body.get("components", [])
     widgets = [it for row in rows for it in row["components"]]
@@ -51,7 +54,23 @@ def check_message(body):
         assert len(widget["custom_id"]) <= 100
         assert length(widget.get("label", "")) <= 80
         assert len(widget.get("options", ())) <= 25
-        assert all(length(it["label"]) <= 100 for it in widget.get("options", ()))
+        assert length(widget.get("placeholder", "")) <= 150
+        for option in widget.get("options", ()):
+            assert all(length(option.get(key, "")) <= 100 for key in ("label", "value", "description"))
+
+
+def check_answer(answer):
+    for message in answer.messages:
+        view = contents(message).get("view")
+        rows = view.to_components() if view else []
+        check_message({"content": message.text, "allowed_mentions": {"parse": []}, "components": rows})
+        for offer in (button.offer for button in message.buttons() if button.offer.blanks):
+            check_form(form(offer, "").to_dict())
+
+
+def check_form(data):
+    assert 1 <= len(data["components"]) <= 5
+    assert all(1 <= length(it) <= 45 for it in (data["title"], *(it["label"] for it in data["components"])))
 
 
 def check_everything_sent(env):
@@ -64,10 +83,7 @@ def check_everything_sent(env):
             assert len(data["choices"]) <= 25
             assert all(1 <= length(it["name"]) <= 100 for it in data["choices"])
         elif body and "title" in data:
-            assert 1 <= len(data["components"]) <= 5
-            assert all(
-                1 <= length(it) <= 45 for it in (data["title"], *(it["label"] for it in data["components"]))
-            )
+            check_form(data)
         elif body:
             check_message(data)
 
@@ -85,12 +101,19 @@ async def test_every_command_and_message_fits_in_each_system(table, system):
         await server.ada.slash(
             server.channel, "request award", amount=5, reason=HOSTILE * 70, note="_" * 5000
         )
-        assert labels(*server.direct(server.judge)[-1:]) == ["Approve", "Decline", "Say why not"]
+        assert labels(*server.direct(server.judge)[-1:]) == [
+            "Approve",
+            "Approve in secret",
+            "Decline",
+            "Say why not",
+        ]
         for verb in Catalog(load_system(system)).verbs():
             if isinstance(verb, ReportVerb):
                 needed = [it for it in verb.params if it.required]
                 assert answers(await server.line(verb.example if needed else verb.name))
         await server.line("help")
+        await server.line("help character add")
+        await server.judge.slash(server.channel, "help")
         await server.line("recap --format markdown")
         await server.judge.autocomplete(server.channel, "judge", "line", "")
         await server.judge.autocomplete(server.channel, "judge", "line", "show ")
@@ -104,8 +127,11 @@ async def test_every_command_and_message_fits_in_each_system(table, system):
         await server.judge.slash(server.channel, "sheet", name=LONG_NAME)
         for member in (server.ada, server.judge):
             for message in answers(await member.slash(server.channel, "sheet", name="Ada")):
-                for button in (it for row in message.components for it in row["components"] if "label" in it):
-                    assert (await member.click(message, custom_id=button["custom_id"])).acknowledged
+                # A tap would redraw the sheet, so its offers are pressed behind Discord's back.
+                for choice in [choice for _, choice in choices(message)]:
+                    offer = server.bot.table.offers.get(choice.get("value") or choice["custom_id"])
+                    check_answer(server.bot.table.press(member.id, f"{member.id} {offer.id}", offer, {}))
+        await server.wait()
         check_everything_sent(server.env)
         assert server.warnings == []
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ledger.system import system_names
-from tests.cli.discord.server import answers, serving, text
+from tests.cli.discord.server import answers, choices, labels, press, serving, tap, text
 from tests.projections.test_secrets import (
     FEATURES,
     NPC_LINES,
@@ -23,9 +23,11 @@ from tests.table import Table
 pytestmark = pytest.mark.anyio
 
 
-def sent_to_others(server):
-    """Every request to Discord, but for the Judge's direct messages and private answers."""
-    to_judge = [f"/channels/{server.judge.user.dm_channel.id}/"]
+def sent_to_others(server, confidant):
+    """Every request to Discord, but for the Judge's private answers, and their and a confidant's direct messages."""
+    to_judge = [
+        f"/channels/{it.user.dm_channel.id}/" for it in (server.judge, *[server.ada] * bool(confidant))
+    ]
     for record in server.env.backend.interactions.values():
         if record.user_id == server.judge.id and record.ephemeral:
             to_judge.append(record.token)
@@ -53,12 +55,14 @@ async def look_at_everything(server, member):
             await member.slash(server.channel, name, name=whose)
     await member.slash(server.channel, "why", number="name")
     await member.slash(server.channel, "choices")
-    for message in answers(await member.slash(server.channel, "sheet")):
-        for button in (it for row in message.components for it in row["components"] if "label" in it):
-            offer = server.bot.table.offers.get(button["custom_id"])
-            # The others would roll, and the seed is one of the secrets.
-            if '"blanks"' in offer.press or '"menu"' in offer.press:
-                await member.click(message, custom_id=button["custom_id"])
+    sheet = answers(await member.slash(server.channel, "sheet"))[-1]
+    for widget, choice in list(choices(sheet)):
+        offer = server.bot.table.offers.get(choice.get("value") or choice["custom_id"])
+        # The others would roll, and the seed is one of the secrets.
+        if '"blanks"' in offer.press or '"menu"' in offer.press:
+            await tap(member, sheet, widget, choice)
+            if "Back" in labels(sheet):
+                await press(member, [sheet], "Back")
 
 
 async def evening(path, system, world, confidant):
@@ -74,7 +78,7 @@ async def evening(path, system, world, confidant):
                 lines += ["", "pass Ada"]
         lines += [it.format(**world) for it in NPC_LINES[system]]
         lines += lines_in({**world, "stats": STATS}, FEATURES[system])
-        lines += ["log", "show Boss", "briefing", *lines_in(world, PLOTS[system])]
+        lines += ["log", "show Boss", "briefing", *lines_in(world, PLOTS[system]), "turn"]
         for line in (whispered(line, confidant) for line in lines):
             if not line:
                 await (server.bo if confidant else server.ada).slash(server.channel, "choices")
@@ -91,7 +95,7 @@ async def evening(path, system, world, confidant):
             await server.ada.slash(server.channel, name)
         await look_at_everything(server, server.bo)
         assert server.warnings == []
-        return list(sent_to_others(server))
+        return list(sent_to_others(server, confidant))
 
 
 @pytest.mark.parametrize("confidant", ["", "@2"], ids=["secret", "whispered to Ada"])

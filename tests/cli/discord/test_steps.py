@@ -33,7 +33,7 @@ async def test_the_judge_ends_a_session_with_its_last_awards(heroes):
         grid = answers(await press(judge, await sheet(server, judge), "End session"))
         await judge.submit_modal(await press(judge, grid, "Other Karma"), {"amount": "7"})
         await press(judge, grid, "End the session")
-    assert (heroes.show("Bo", "karma.earned"), last(heroes)["command"]["verb"]) == (7, "session end")
+    assert (heroes.show("Ada", "karma.earned"), last(heroes)["command"]["verb"]) == (7, "session end")
 
 
 async def test_real_dice_and_options_on_a_sheet_last_through_the_list_of_targets(heroes):
@@ -43,8 +43,9 @@ async def test_real_dice_and_options_on_a_sheet_last_through_the_list_of_targets
         entered = await judge.submit_modal(await pick(judge, shifted, "Real dice"), {"dice": "12"})
         assert "With: +1 CS, dice 12" in text(entered)
         targets = answers(await press(judge, answers(entered), "Bare hands"))
+        again = server.later_tap(judge, targets, "Bo")
         await press(judge, targets, "Bo")
-        assert "already recorded" in text(await press(judge, targets, "Bo"))
+        assert "already recorded" in again()
     attack = last(heroes)
     assert (attack["entry"], attack["command"]["cs"], attack["dice"][0]["face"]) == (4, 1, 12)
 
@@ -53,7 +54,7 @@ async def test_an_option_is_taken_off_by_picking_it_again(heroes):
     async with serving(heroes) as server:
         ada = server.ada
         needing = answers(await pick(ada, await sheet(server, ada), "Needs red"))
-        assert "cannot go with" in text(await press(ada, needing, "Dodge"))
+        assert "cannot go with" in server.later_tap(ada, needing, "Dodge")()
         await press(ada, answers(await pick(ada, needing, "Take off: Needs red")), "Agility")
     assert "need" not in last(heroes)["command"]
 

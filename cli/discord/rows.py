@@ -1,0 +1,97 @@
+"""Buttons, laid out in the five rows that one message holds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from cli.discord.offers import Offer
+
+MOST_ROWS = 5
+BUTTONS_IN_A_ROW = 5
+MOST_CHOICES = 25
+
+T = TypeVar("T")
+
+
+class Button(NamedTuple):
+    """In a list that holds several offerings, `group` says which one it belongs to."""
+
+    label: str
+    offer: Offer
+    group: str = ""
+
+
+class Picker(NamedTuple):
+    """A list that fills a row. Picking an item is like pressing it."""
+
+    placeholder: str
+    items: Sequence[Button]
+
+
+Row = Sequence[Button] | Picker
+
+
+class Offering(NamedTuple):
+    """A block that is a sentence, and the buttons that go with it."""
+
+    text: str
+    buttons: Sequence[Button]
+    # Whether the text only names the buttons, so that it is not said again above a list that bears it.
+    is_title: bool = False
+    as_list: bool = False
+
+    def rows(self) -> list[Row]:
+        if self.as_list:
+            return [Picker(self.text or "More", items) for items in chunks(self.buttons, MOST_CHOICES)]
+        return [*chunks(self.buttons, BUTTONS_IN_A_ROW)]
+
+
+def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def laid_out(offerings: Sequence[Offering]) -> tuple[list[Offering], list[Row]]:
+    """The offerings, each as buttons or as a list, and their rows. The last are the first to become lists."""
+    # Buttons stand below all the text, so two with one label could not be told apart.
+    times = Counter(label for own in offerings for label in {button.label for button in own.buttons})
+    drawn = [
+        own._replace(as_list=True) if own.text and any(times[it.label] > 1 for it in own.buttons) else own
+        for own in offerings
+    ]
+    for place in reversed(range(len(drawn))):
+        if len(rows := _rows(drawn)) <= MOST_ROWS:
+            return drawn, rows
+        if place and len(drawn[place].buttons) > BUTTONS_IN_A_ROW:
+            drawn[place] = drawn[place]._replace(as_list=True)
+    for buttons_kept in (2, 1, 0):
+        drawn[buttons_kept:] = (own._replace(as_list=True) for own in drawn[buttons_kept:])
+        if len(rows := [*_joined(_rows(drawn))]) <= MOST_ROWS:
+            break
+    return drawn, rows
+
+
+def _rows(offerings: Sequence[Offering]) -> list[Row]:
+    return [row for offering in offerings for row in offering.rows()]
+
+
+def _joined(rows: Sequence[Row]) -> Iterator[Row]:
+    """Neighbouring lists share one, as far as it has room. Options, which only redraw, keep to their own."""
+    run: list[Picker] = []
+    for row in rows:
+        shares = isinstance(row, Picker) and not row.items[0].offer.redraws
+        if not (isinstance(row, Picker) and shares):
+            yield from (*_shared(run), row)
+            run = []
+        elif sum(len(picker.items) for picker in (*run, row)) > MOST_CHOICES:
+            yield from _shared(run)
+            run = [row]
+        else:
+            run.append(row)
+    yield from _shared(run)
+
+
+def _shared(run: Sequence[Picker]) -> Sequence[Picker]:
+    if len(run) < 2:
+        return run
+    items = [item._replace(group=picker.placeholder) for picker in run for item in picker.items]
+    return [Picker(" · ".join(picker.placeholder for picker in run), items)]
