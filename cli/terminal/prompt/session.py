@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from prompt_toolkit import Application, PromptSession
@@ -23,6 +24,7 @@ from cli.verbs import completion
 from cli.verbs.completion import Candidate, FileWanted, beginning, typed
 from cli.verbs.lines import LEAVING, quoted
 from cli.verbs.text import escape_controls
+from ledger.entry import SECRETS
 from ledger.errors import LedgerError
 from ledger.store.disk import WINDOWS
 from projections.view import View
@@ -50,6 +52,9 @@ class Prompt(Completer):
         self._seal = ""
         self._looked = 0.0
         self._kept = ""
+        self._recall = Recall(shell.campaign.log.entry(1).campaign)
+        # The last line, and the last entry before it.
+        self._typed = "", 0
         session = partial(
             PromptSession[str], style=STYLE, color_depth=None if shell.out.color else ColorDepth.MONOCHROME
         )
@@ -60,7 +65,7 @@ class Prompt(Completer):
         self.answers = session(enable_suspend=True)
         self._lines = session(
             "> ",
-            history=Recall(shell.campaign.log.entry(1).campaign),
+            history=self._recall,
             search_ignore_case=True,
             completer=self,
             complete_while_typing=False,
@@ -77,9 +82,18 @@ class Prompt(Completer):
 
     def line(self, kept: str) -> str:
         """`kept` is a refused line, to be edited. Ctrl-C and Ctrl-D raise what they do in `input`."""
-        self._look()
+        self._forget_if_secret(self._look())
         self._kept = kept
-        return self._lines.prompt(default=kept)
+        line = self._lines.prompt(default=kept)
+        self._typed = line, self._view.number if self._view else 0
+        return line
+
+    def _forget_if_secret(self, view: View | None) -> None:
+        """A line can be secret without saying so: by an answer, or because it follows from a secret."""
+        line, before = self._typed
+        with suppress(LedgerError):
+            if line and view and view.history.last_tagged(SECRETS, view.number) > before:
+                self._recall.forget(line)
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         line = document.current_line_before_cursor

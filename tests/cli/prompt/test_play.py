@@ -137,6 +137,31 @@ def test_earlier_lines_are_recalled_from_a_private_file(tmp_path, monkeypatch):
     assert (recall.path.parent, stat.S_IMODE(recall.path.stat().st_mode)) == (tmp_path / "karmaledger", 0o600)
 
 
+def test_no_secret_line_stays_in_the_history_file(heroes):
+    heroes('character edit Ada --note x --real-name "Jo Quill" --secret-identity')
+    with Terminal(heroes.path, "play") as terminal:
+        terminal.until(READING)
+        terminal.enter("note dawn")
+        terminal.enter("note robot --secret")
+        assert "robot" in terminal.enter(UP), "it is recalled for as long as the prompt runs"
+        terminal.enter("note voice --whisper Nobody")
+        terminal.enter("", CTRL_C)
+        terminal.enter("note Jo Quill is late")
+        terminal.until("Ada's real name")
+        assert "[secret]" in terminal.enter("n")
+        terminal.press(CTRL_D)
+        assert terminal.exit_status() == 0
+    (file,) = heroes.path.parent.rglob("*.history")
+    assert file.read_text() == '"note dawn"\n'
+
+
+def test_secret_lines_that_an_earlier_release_kept_are_taken_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    (recall := Recall("id")).store_string("turn")
+    recall.path.write_text('"note robot --secret"\n"turn"\n')
+    assert (recall.load_history_strings(), recall.path.read_text()) == (["turn"], '"turn"\n')
+
+
 def test_a_history_that_cannot_be_kept_costs_only_the_recall(tmp_path, monkeypatch):
     (tmp_path / "karmaledger").write_text("in the way")
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
