@@ -4,12 +4,14 @@ import io
 import ipaddress
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from functools import lru_cache
+from pathlib import Path
 
 import segno
 
-from cli.application.files.access import links_file
+from cli.application.files.own_links import own_links
 from cli.terminal.shell import Shell
 from cli.tools.files.export import save_export
 from cli.web.server.app import Web
@@ -52,7 +54,9 @@ def run_server(
     player_dice: bool,
 ) -> None:
     public = None if url is None else PublicAddress.parse(url)
-    keyring = Keyring(links_file(shell.campaign.log.entry(1).campaign))
+    # The file may be replaced by another campaign while it is served.
+    links_of: Callable[[str], Path] = lru_cache(1)(lambda campaign_id: own_links(shell.location))
+    keyring = Keyring(links_of(shell.campaign.log.entry(1).campaign))
     with listen(host, port) as listener:
         if new_links:
             keyring.replace()
@@ -63,7 +67,7 @@ def run_server(
         web = Web(
             shell.location, keyring, origin, save_export, hosts, player_dice, shell.tools, public=public
         )
-        web.pool.on_loan = lambda campaign_id: keyring.move_to(links_file(campaign_id))
+        web.pool.on_loan = lambda campaign_id: keyring.move_to(links_of(campaign_id))
         server = Server(web.app)
         with closing(web.pool), suppress(KeyboardInterrupt), server.capture_signals():
             announce(shell, web, exposed)

@@ -10,7 +10,9 @@ from contextlib import closing, contextmanager, suppress
 import httpx
 import pytest
 
-from cli.application.files.backups import kept_backups
+from cli.application.files.access import links_file
+from cli.application.files.backups import keep_backup, kept_backups
+from cli.application.files.own_links import own_links
 from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.tools.files.export import save_export
@@ -18,8 +20,9 @@ from cli.tools.serving import announce
 from cli.web.server import listening as server
 from cli.web.server.app import Web
 from cli.web.server.links import Keyring
+from ledger import Campaign
 from tests.cli.web.test_home import started
-from tests.table import PROGRAM, ROOT
+from tests.table import PROGRAM, ROOT, Table
 
 
 @pytest.fixture(autouse=True)
@@ -107,6 +110,28 @@ def test_links_to_a_campaign_do_not_open_the_one_that_replaces_it(evening, tmp_p
         offered = get(links["Judge"] + "invite").text
     with running(evening) as (_, restarted):
         assert all(token in offered for token in tokens(restarted) - tokens({"": restarted["Judge"]}))
+
+
+def test_a_players_link_does_not_open_a_copy_from_before_something_was_hidden(evening, tmp_path):
+    copy = Table(tmp_path / "copy.bak")
+    with running(evening) as (_, own):
+        evening(f"backup {copy.path}")
+    with running(copy) as (_, links):
+        address = links["Bo"].replace(links["Bo"].split("/")[-2], own["Bo"].split("/")[-2])
+        assert httpx.get(address, trust_env=False, timeout=60).status_code == 403
+        assert httpx.get(links["Bo"], trust_env=False, timeout=60).status_code == 200
+
+
+def test_links_follow_a_campaign_that_moves_and_never_pass_to_an_older_copy(evening, tmp_path):
+    with Campaign.open(evening.path) as campaign:
+        released = links_file(campaign.log.entry(1).campaign)
+    assert own_links(keep_backup(evening.path)) != released
+    evening(f"backup {tmp_path / 'older.bak'}")
+    evening("note later")
+    assert own_links(evening.path) == released
+    moved = evening.path.replace(tmp_path / "moved.karma")
+    assert own_links(tmp_path / "older.bak") != released
+    assert own_links(moved) == released
 
 
 # The program, with a backup that takes until a second after its streams have ended.
