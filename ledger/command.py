@@ -113,6 +113,8 @@ class Command(Declaration):
     remarks_wording: ClassVar[Mapping[str, Wording]] = {}
     # Fields that players never see.
     secret_fields: ClassVar[tuple[str, ...]] = ()
+    # Those of them that keep the entry's note from players too, since it is likely to be about them.
+    hiding_the_note: ClassVar[tuple[str, ...]] = ()
     # The options that a player may give, or None if only the Judge may use the verb.
     # A player's first argument is always their own hero.
     player_options: ClassVar[tuple[str, ...] | None] = None

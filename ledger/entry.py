@@ -168,6 +168,8 @@ class Entry(NamedTuple):
             tags.add(f"who:{who}")
         for event in self.events:
             tags.update(event.tags())
+            if self.secret:
+                tags.update(event.secret_tags())
             if self.secret and isinstance(event, Transfer):
                 tags.update(f"secret books:{who}" for who in event.involves())
             for feature in event.features():

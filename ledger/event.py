@@ -81,6 +81,10 @@ class Event(Frozen):
         """The index terms under which reports look for this event's entry."""
         return (f"kind:{self.kind}", *map(scene_tag, self.actors()))
 
+    def secret_tags(self) -> Iterable[str]:
+        """Further terms, for an entry that is written as a secret."""
+        return ()
+
     def features(self) -> list[Feature]:
         """Those that it names, on the sheet of the first whom it involves."""
         found = []

@@ -98,9 +98,18 @@ class SheetEdited(Personal):
     told = "{who}'s sheet is edited"
 
 
-class CharacterRetired(Personal):
-    kind = "character_retired"
+class ComingOrGoing(Personal):
+    """Someone leaves play, or comes back."""
+
     plain_sight = True
+    secret_tag: ClassVar[str] = "secret coming or going"
+
+    def secret_tags(self) -> Iterable[str]:
+        return (self.secret_tag,)
+
+
+class CharacterRetired(ComingOrGoing):
+    kind = "character_retired"
     told = "{who} retires"
 
     def apply(self, state: State) -> None:
@@ -108,9 +117,8 @@ class CharacterRetired(Personal):
         listing.retired, listing.stopped_at = True, state.clock
 
 
-class CharacterReturned(Personal):
+class CharacterReturned(ComingOrGoing):
     kind = "character_returned"
-    plain_sight = True
     told = "{who} returns"
 
     def apply(self, state: State) -> None:

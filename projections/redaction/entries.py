@@ -101,6 +101,7 @@ def _redacted(entry: Entry, known: Knowledge, struck: bool) -> Entry:
         if note and any(_tells_nothing(known.today.entry(target), known) for target in _targets(entry)):
             note = ""
         if (declared := system.commands.get(entry.verb)) and (private := declared.secret_fields):
+            note = "" if any(map(command.get, declared.hiding_the_note)) else note
             command = {name: value for name, value in command.items() if name not in private}
     # Built field by field, so that one which nobody has thought about is left out.
     return Entry(

@@ -14,7 +14,14 @@ from ledger.audience import Audience
 from ledger.command import needing_stats, referring
 from ledger.common.amending.secrecy import EntryRevealed
 from ledger.common.cast import Said, stats_tag
-from ledger.common.characters import CharacterJoined, CharacterRenamed, former_name_tag
+from ledger.common.characters import (
+    CharacterJoined,
+    CharacterRenamed,
+    CharacterRetired,
+    CharacterReturned,
+    ComingOrGoing,
+    former_name_tag,
+)
 from ledger.common.sessions import SessionEdited, SessionStarted, heading_tag
 from ledger.entry import SECRETS, Entry, events_in
 from ledger.event import Event
@@ -48,6 +55,7 @@ class _Lookups:
     renames: dict[str, list[Rename]] = field(default_factory=dict)
     has_secrets: dict[str, bool] = field(default_factory=dict)
     has_secret_features: dict[tuple[str, tuple[str, ...]], bool] = field(default_factory=dict)
+    came_or_went: list[str] | None = None
 
 
 _LOOKUPS: WeakKeyDictionary[History, _Lookups] = WeakKeyDictionary()
@@ -256,6 +264,25 @@ class Knowledge:
                 for event in reversed(entry.events):
                     if event.plain_sight and not event.secret and event.involves()[:1] == (who,):
                         yield event
+
+    def retired_unseen(self) -> dict[str, bool]:
+        """For the Judge's known characters who may have left or come back in secret, whether they seem retired."""
+        if (moved := self._lookups.came_or_went) is None:
+            today = self.today
+            tags = [f"kind:{event.kind}" for event in (CharacterRetired, CharacterReturned)]
+            hidden = (n for n in today.state.secrecy if any(today.last_tagged(tag, n) == n for tag in tags))
+            entries = (*today.entries(tag=ComingOrGoing.secret_tag, struck=True), *map(today.entry, hidden))
+            moved = self._lookups.came_or_went = [event.who for _, event in events_in(entries, ComingOrGoing)]
+        roster = self.history.state.roster
+        return {
+            who: self._was_seen_to_retire(who)
+            for who in dict.fromkeys(moved)
+            if who in roster and self.hides(who) and self.knows(who)
+        }
+
+    def _was_seen_to_retire(self, who: str) -> bool:
+        seen = (event for event in self.witnessed(who) if isinstance(event, ComingOrGoing))
+        return isinstance(next(seen, None), CharacterRetired)
 
     def mentions(self, entry: Entry) -> dict[str, str]:
         """Those whom the command refers to, with their true names at the time. An event need not involve them."""

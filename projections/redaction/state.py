@@ -63,8 +63,13 @@ def _session(state: State, known: Knowledge) -> Session | None:
 
 
 def _roster(state: State, known: Knowledge) -> dict[str, Listing]:
+    # This also fetches them from the archive, so they are listed among those in play.
+    seeming = known.retired_unseen()
+
     def row(who: str) -> Listing:
         listing = state.roster[who]
+        if who in seeming:
+            listing = replace(listing, retired=seeming[who])
         if listing.renamed:
             listing = replace(listing, name=known.name(who, listing.name), renamed=False)
         if listing.late_stats:

@@ -18,8 +18,11 @@ from cli.terminal.printer import Printer
 from cli.terminal.shell import Shell
 from cli.tools import TOOLS
 from cli.verbs.lines import split
+from ledger import Campaign
 from ledger.errors import LedgerError
+from ledger.log.snapshots import pack, unpack
 from ledger.system import load_system, system_names
+from projections import View
 from tests.table import Table, all_verbs
 
 # In each pair, both faces have the same effect on the heroes' sheets, which are theirs to see.
@@ -374,6 +377,41 @@ def test_no_word_that_a_secret_put_on_a_heros_sheet_reaches_players(system):
 def test_undo_takes_back_what_was_typed_in_public(system):
     slips = "\nundo\n".join([*SLIPS, *OWN_SLIPS[system]])
     check(system, [("script", lambda _: f"{slips}\nundo")])
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_players_cannot_tell_that_a_known_character_left_or_came_back_in_secret(system):
+    script = """
+        character add Rook --npc {stats}
+        character add Mill --no-stats
+        character retire Rook
+        ?character retire Boss,Mill --secret
+        ?character return Rook --secret
+        session end
+        session start
+    """
+    check(system, [("script", lambda _: script)])
+
+
+def test_a_retiring_that_is_hidden_later_leaves_the_foe_in_play_for_players_until_it_is_revealed(heroes):
+    def seem_in_play():
+        with Campaign.open(heroes.path) as campaign:
+            view = View.of(campaign, players=True)
+            # A snapshot has the retired in its archive.
+            archived = view.then(
+                view.with_state(unpack(type(view.history.state), pack(view.history.state).text))
+            )
+            return "@4" in archived.state.in_play()
+
+    heroes.script(f"character add Rook --npc {STATS}\ncharacter retire Rook\nhide 5")
+    assert seem_in_play()
+    heroes("reveal 5")
+    assert not seem_in_play()
+
+
+def test_the_note_of_an_impossible_stunt_is_the_judges():
+    attempt = "improvise Ada Lift --as Fly --points 5 --impossible --note {word} -d 6,6,5,2,2,2"
+    check("gurps", [("script", lambda _: attempt)])
 
 
 def test_players_have_only_the_new_words_of_a_reworded_entry():

@@ -133,6 +133,7 @@ class Improvise(WithAbility):
     example = "improvise Ada Laser --as Flash --points 10"
     player_options = ("new", "points", "type", "how", "fp", "skill", "mod")
     secret_fields = ("impossible", "rashness")
+    hiding_the_note = ("impossible",)
 
     new: Annotated[Label, opt("What to call the new ability.", "NEW", flag="--as"), Wording("Use it as")]
     points: Annotated[
