@@ -155,6 +155,10 @@ class Lens(Generic[S]):
         """The keys of a sheet that this player never sees, although they see the sheet."""
         return ()
 
+    def real_names(self, view: View[S]) -> Mapping[str, str]:
+        """By hero, those that this reader knows. It is asked at every write, so it must not go through the cast."""
+        return {}
+
     def table(self, view: View[S]) -> Mapping[str, Any]:
         """Keys that the game adds to the JSON of `status`."""
         return {}

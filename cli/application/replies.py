@@ -7,6 +7,7 @@ from typing import Any
 
 from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.campaign import Receipt
+from ledger.common.cast import Introduced
 from ledger.common.sessions import EndSession, SessionEdited, SessionStarted
 from ledger.entry import Entry
 from ledger.log.history import History
@@ -39,6 +40,11 @@ def whole_reply(view: View, receipt: Receipt, spare: Sequence[int], backup_warni
             reveals = "would reveal" if receipt.dry_run else "reveals"
             whom = f"{view.name(hero)}'s player" if hero else "players"
             added.append(Line(f"This {reveals} {listed(names)} to {whom}.", "warn", indented=True))
+    if not (view.players or receipt.entry.secret) and receipt.entry.events_of(Introduced):
+        from cli.application.secret_words import descriptions_in
+
+        for description in descriptions_in(view, receipt.entry):
+            added.append(Line(f"Players can read {description}.", "warn", indented=True))
     for advice in _dates_out_of_order(view, receipt.entry):
         warn(advice)
     first = receipt.entry.batch if receipt.entry.verb == "rules set" else None

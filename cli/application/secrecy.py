@@ -4,6 +4,7 @@ import datetime
 
 from cli.application.rehearsal import rehearse
 from cli.application.requests import Request
+from cli.application.secret_words import describes_unwarned, descriptions_in, real_names_in
 from ledger.advice import Question, Suggestion, retry
 from ledger.command import Command, referring
 from ledger.entry import Entry
@@ -19,22 +20,29 @@ from projections.story.fights import fighters_in_words
 from projections.view import View
 
 
-def reveal_question(view: View, request: Request) -> Question | None:
-    """Asked of the Judge, if the entry would show players a secret. It raises the command's refusal."""
+def reveal_question(view: View, request: Request, by_naming: bool, in_words: bool) -> Question | None:
+    """Asked of the Judge, if the entry would show players a secret. It raises the command's refusal.
+
+    It looks for secrets among the things that the command names, in its free text, or both.
+    """
     command = request.command
-    if "secret" in request.remarks or getattr(command, "reveal", False) or not referring(type(command)):
+    by_naming = by_naming and _names_a_secret(view, command)
+    if not (by_naming or in_words):
         return None
-    if not any(_has_secrets(view.known, who) for who in _resolved(view, command).mentions()):
-        return None
-    # Without `reveal`, a group's name would leave its members as "someone".
-    reveal = retry(reveal=True) if "reveal" in type(command).model_fields else retry(secret=False)
+    reveal = retry(secret=False)
+    if by_naming and "reveal" in type(command).model_fields:
+        # Without it, a group's name would leave its members as "someone".
+        reveal = retry(secret=False, reveal=True)
     trial = view.then(History(view.history.log, view.number, copy_of(view.state)))
     entry = _played_through(trial, request.changed(reveal))
     named = view.known.named_in(entry)
     strangers, features, heroes = [], [], []
     for hero in entry.whisper if entry.secret else (None,):
         known = Knowledge(view.history, view.today, hero)
-        unmet, unseen = known.strangers(named), disclosed_features(entry, known)
+        unmet, unseen = (known.strangers(named), disclosed_features(entry, known)) if by_naming else ([], [])
+        if in_words:
+            unseen += real_names_in(trial, entry, hero)
+            unseen += descriptions_in(trial, entry) if describes_unwarned(request) and not hero else ()
         strangers += unmet
         features += unseen
         heroes += [view.name(hero)] if hero and (unmet or unseen) else []
@@ -67,6 +75,12 @@ def kept_to_player(view: View, request: Request) -> Request:
     if entry.secret or set(to_all) <= set(to_them):
         return request
     return request._replace(remarks={**request.remarks, "whisper": (hero,)})
+
+
+def _names_a_secret(view: View, command: Command) -> bool:
+    if getattr(command, "reveal", False) or not referring(type(command)):
+        return False
+    return any(_has_secrets(view.known, who) for who in _resolved(view, command).mentions())
 
 
 def _has_secrets(known: Knowledge, who: str) -> bool:

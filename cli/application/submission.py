@@ -72,12 +72,20 @@ class Submission:
         """The campaign as the request found it. Another writer may get in before the request is stored."""
         return self._view_of(self.campaign.history())
 
-    @property
-    def _asks_before_revealing(self) -> bool:
-        """To type a name is to reveal it, unless it is only one of those who are lined up for a fight."""
+    def _question_of_secrecy(self, history: History) -> Question | None:
         request = self.request
-        at_the_table = request.presence is Presence.TABLE and not request.dry_run
-        return at_the_table and (request.tapped or request.command.verb == "initiative")
+        if request.dry_run or not request.presence.can_be_asked or "secret" in request.remarks:
+            return None
+        from cli.application.secret_words import may_hold_a_secret
+
+        # To type a name is to reveal it, unless it is only one of those who are lined up for a fight.
+        is_unmeant = request.tapped or request.command.verb == "initiative"
+        by_naming, view = request.presence is Presence.TABLE and is_unmeant, self._view_of(history)
+        if not ((in_words := may_hold_a_secret(view, request)) or by_naming):
+            return None
+        from cli.application.secrecy import reveal_question
+
+        return reveal_question(view, request, by_naming, in_words)
 
     def _view_of(self, history: History) -> View:
         return View(history, not self.actor.judge, hero=self.actor.hero)
@@ -108,11 +116,8 @@ class Submission:
 
                 check_on_players_state(self._view_of(history), request, dice.ask is not None)
                 rehearsed = True
-            elif self._asks_before_revealing:
-                from cli.application.secrecy import reveal_question
-
-                if question := reveal_question(self._view_of(history), request):
-                    raise _AnswerWanted(question)
+            elif question := self._question_of_secrecy(history):
+                raise _AnswerWanted(question)
 
         try:
             # A journal says when each line was recorded, and holds the entries that adopting made.

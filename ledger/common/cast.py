@@ -85,7 +85,11 @@ class CastOptions(Command):
     # True in a game whose sheets hold the description themselves.
     sheet_describes: ClassVar[bool] = False
 
-    about: Annotated[About | None, opt("A description.", "TEXT"), Wording("Description", "")] = None
+    about: Annotated[
+        About | None,
+        opt("A description.", "TEXT"),
+        Wording("Description", "Players can read it, unless it is of one of the Judge's who has stats."),
+    ] = None
     whereabouts: Annotated[
         Whereabouts | None,
         opt('Where they are, such as "jailed". A foe who has any is not at large.', "TEXT"),

@@ -6,8 +6,10 @@ from typing import ClassVar, TypedDict
 from ledger.advice import suggest
 from ledger.entry import Entry
 from ledger.faserip.characters.sheet_json import PoolJson, pool_json
+from ledger.faserip.identity import identity_tag
 from ledger.faserip.state import POOL, Faserip
 from ledger.later import later
+from ledger.model.archive import loaded
 from projections.document import Block, Cell, Line, Table, figure
 from projections.faserip import character_sheet
 from projections.lens import Lens
@@ -62,6 +64,17 @@ class FaseripLens(Lens[Faserip]):
         from projections.faserip.masks import masked_keys
 
         return masked_keys(who, view.known)
+
+    def real_names(self, view: View[Faserip]) -> dict[str, str]:
+        """A retired hero's sheet is fetched from the archive only if they have had a secret identity."""
+        history, at_hand = view.history, loaded(view.history.state.roster)
+        heroes = (
+            who
+            for who in history.state.careers
+            if who in at_hand or history.last_tagged(identity_tag(who), view.number)
+        )
+        sheets = {who: view.state.heroes.get(who) for who in heroes}
+        return {who: hero.real_name for who, hero in sheets.items() if hero and hero.real_name}
 
     def page(self, view: View[Faserip], who: str) -> Iterable[Block]:
         if who in view.state.pools:

@@ -210,3 +210,80 @@ def test_players_have_no_rounds_until_they_see_someone_in_the_order(table, judge
     table.script("character add Bo\ninitiative Bo Athletics\nround")
     assert talker.application.view(players=True).state.scene.round == 3
     assert "Round 3" in told(table)
+
+
+MASK = 'character edit Ada --note x --real-name "Jo Quill" --secret-identity'
+QUILL = "The players do not know of Ada's real name yet. Reveal it?"
+
+
+def typed_by(talker, presence, verb, remarks=None, **fields):
+    request = Request(talker.campaign.command(verb, **fields), remarks=remarks or {}, presence=presence)
+    return talker.application.submit(request)
+
+
+@pytest.mark.parametrize(
+    ("verb", "values"),
+    [
+        ("note", {"text": "It was JO  QUILL's car"}),
+        ("award", {"who": ("Ada",), "amount": 5, "reason": "as Jo Quill"}),
+        ("thread open", {"title": "Jo Quill is late"}),
+        ("character edit", {"name": "Ada", "about": "Jo Quill by day"}),
+        ("damage", {"who": ("Ada",), "amount": 1, "note": "Jo Quill trips"}),
+    ],
+)
+def test_a_secret_real_name_in_public_words_is_asked_about(table, judge, verb, values):
+    talker = judge("faserip", MASK)
+    question = talker.send(Press(verb, values))
+    assert question.title == QUILL
+    talker.tap(question, "Keep this secret")
+    assert "quill" not in (told(table) + table.text("show Ada --players")).lower()
+    table("undo")
+    talker.tap(talker.send(Press(verb, values)), "Reveal it")
+    assert "quill" in (told(table) + table.text("show Ada --players")).lower()
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "remarks", "is_asked"),
+    [
+        (MASK, "Jo Quill", {}, True),
+        (f"{MASK}\ncharacter retire Ada", "Jo Quill", {}, True),
+        (MASK.replace("--secret-identity", "--secret"), "Jo Quill", {}, True),
+        (MASK.replace("Jo Quill", "\u5c71\u7530"), "\u5f7c\u306f\u5c71\u7530\u3060", {}, True),
+        (f"{MASK}\ncharacter add Bo {STATS}", "Jo Quill", {"whisper": ("Bo",)}, True),
+        (MASK, "Jo Quill", {"whisper": ("Ada",)}, False),
+        (MASK, "Jo Quill", {"secret": True}, False),
+        (MASK, "Jo Quillon", {}, False),
+        (MASK.replace("--secret-identity", ""), "Jo Quill", {}, False),
+    ],
+)
+def test_a_typed_real_name_is_asked_about_if_it_is_news_and_never_in_a_script(
+    judge, script, text, remarks, is_asked
+):
+    talker = judge("faserip", script)
+    for presence in (Presence.TABLE, Presence.SHELL):
+        assert isinstance(typed_by(talker, presence, "note", remarks, text=text), Asked) == is_asked
+    assert isinstance(typed_by(talker, Presence.NOBODY, "note", remarks, text=text), Stored)
+
+
+def test_a_real_name_is_found_on_the_form_that_gives_it_and_in_a_request(judge):
+    talker = judge("faserip", f"{MASK}\nrequest Ada \"note 'Jo Quill is ill'\"")
+    assert talker.send(Press("approve", {"entry": talker.last.number, "everyone": True})).title == QUILL
+    sheet = {"name": "Bo", "stats": "Gd " * 7, "real_name": "Al Vane", "secret_identity": True}
+    assert "Bo's real name" in talker.send(Press("character add", sheet | {"about": "Al Vane bakes"})).title
+    assert isinstance(talker.send(Press("character add", sheet)), ResultStep)
+
+
+@pytest.mark.parametrize("system", ["faserip", "gurps", "storypath"])
+def test_the_judge_is_told_first_that_players_can_read_about_someone_without_stats(table, judge, system):
+    talker, person = judge(system), {"name": "Ro", "no_stats": True, "about": "a traitor"}
+    form = talker.send(Press("character add", {"no_stats": True}, form=True))
+    assert next(it.hint for it in form.fields if it.param.name == "about").startswith("Players can read")
+    assert "Ro's description" in typed_by(talker, Presence.SHELL, "character add", **person).question.text
+    talker.tap(talker.send(Press("character add", person | {"npc": True})), "Keep this secret")
+    assert "traitor" not in told(table)
+    assert isinstance(talker.send(Press("character add", person | {"name": "Mo"})), ResultStep)
+    assert "Players can read Mo's description" in table.text("character edit Mo --about kind --dry-run")
+    assert isinstance(
+        typed_by(talker, Presence.SHELL, "character edit", name="Ro", about="x", remarks={"secret": True}),
+        Stored,
+    )

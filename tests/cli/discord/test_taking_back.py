@@ -79,3 +79,12 @@ async def test_the_judge_is_asked_in_private_before_a_secret_foe_is_shown(heroes
         await server.wait(2)
         assert heroes("status")["entries"] == 5
         assert ("Spy" in channel(server)) == known
+
+
+async def test_the_judge_is_asked_in_private_before_a_secret_real_name_is_posted(heroes):
+    heroes('character edit Ada --note x --real-name "Jo Quill" --secret-identity')
+    async with serving(heroes) as server:
+        asked = await server.line('note "Jo Quill is late"')
+        await press(server.judge, answers(asked), "Keep this secret")
+        await server.wait(2)
+        assert "is late [secret]" in heroes.text("log") and "Quill" not in channel(server)
