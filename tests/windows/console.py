@@ -75,11 +75,11 @@ def _opened(device):
 
 
 @contextmanager
-def in_console(*words):
+def in_console(*words, program=PROGRAM):
     kernel = _kernel()
     # The program inherits whether Ctrl-C is ignored. This process ignores it only once the program has started.
     kernel.SetConsoleCtrlHandler(None, False)
-    with subprocess.Popen([PROGRAM, *words], creationflags=subprocess.CREATE_NO_WINDOW) as process:
+    with subprocess.Popen([program, *words], creationflags=subprocess.CREATE_NO_WINDOW) as process:
         try:
             kernel.SetConsoleCtrlHandler(None, True)
             kernel.FreeConsole()
