@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from ledger.campaign import Campaign
 from ledger.copies.backup import backup
 from ledger.errors import LedgerError, Refusal, StoreError
 from ledger.store import is_url
+from ledger.store.disk import WINDOWS
 
 
 @dataclass
@@ -64,6 +66,12 @@ class Folders(Library):
         # Whatever was played in a backup would be pruned with it.
         if path.is_relative_to(backups_folder().resolve()):
             raise Refusal("It is an automatic backup.", "To play on from it, restore it under Backups.")
+        # Windows puts a copy there when a file in a zip or an attachment is clicked, and later deletes it.
+        if WINDOWS and path.is_relative_to(Path(tempfile.gettempdir()).resolve()):
+            raise Refusal(
+                "It is a temporary copy, as from a zip file or a message, so play in it would be lost.",
+                "Save it in a folder of your own, and open it there.",
+            )
         # One that is put away is listed by the place that it came from.
         self.opened_places.append(path.parent.parent / path.name if path.parent.name == PUT_AWAY else path)
         return self.find(path.as_uri())
