@@ -16,7 +16,7 @@ from ledger.names import listed
 from ledger.story.requests import RequestApproved
 from projections.redaction.features import disclosed_features
 from projections.redaction.knowledge import Knowledge
-from projections.story.fights import fighters_in_words
+from projections.turns import fighters_in_words
 from projections.view import View
 
 
