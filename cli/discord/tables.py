@@ -46,6 +46,9 @@ class Tables(Protocol):
     def use(self, code: str, table: DiscordTable) -> bool:
         """True only once. The table is then among those playing."""
 
+    def vacate(self, channel: int) -> None:
+        """Takes it from any campaign that is put away, which would otherwise come back to share it."""
+
 
 class Place(NamedTuple):
     guild: int
@@ -66,6 +69,7 @@ def claim(tables: Tables, table: DiscordTable, code: str, place: Place) -> Answe
     seal = table.seal()
     if not tables.use(code, table):
         return Answer(said(tables.wrong_code))
+    tables.vacate(place.channel)
     table.bindings.move(*place, seal)
     return Answer(
         said(
@@ -113,6 +117,9 @@ class OneTable:
             self.code = ""
         return is_right
 
+    def vacate(self, channel: int) -> None:
+        pass
+
 
 def _take_up_file(links: Path, bindings: Bindings, may_start_afresh: bool) -> None:
     """An earlier release kept the channel and the buttons in files, beside the campaign's links."""
@@ -138,6 +145,9 @@ class HostedCampaigns(Protocol):
         """From memory. It differs after anything was announced."""
 
     def holding(self, kind: str, name: str = "") -> list[str]: ...
+
+    def dormant(self) -> list[str]:
+        """Those that have a channel, and are not in play."""
 
     def records(self, key: str) -> Records: ...
 
@@ -194,6 +204,11 @@ class HostedTables:
                 self._tables[table.key] = table
                 self.playing = [*self._tables.values()]
             return is_right
+
+    def vacate(self, channel: int) -> None:
+        for key in self._host.dormant():
+            if (held := ChannelClaim(self._host.records(key))).channel() == channel:
+                held.release()
 
     def _table(self, key: str) -> DiscordTable:
         records, pool, table = self._host.records(key), self._host.pool(key), self._tables.get(key)

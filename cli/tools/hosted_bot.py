@@ -5,7 +5,7 @@ from contextlib import suppress
 from threading import Event
 
 from cli.application.files.campaign_pool import CampaignPool
-from cli.application.files.channels import BotStatus
+from cli.application.files.channels import BINDING, BotStatus
 from cli.application.files.records import Records
 from cli.discord.client.bot import Bot
 from cli.discord.client.running import run_until
@@ -30,6 +30,9 @@ class HostedBot:
 
     def holding(self, kind: str, name: str = "") -> list[str]:
         return campaigns_holding(self._register, kind, name)
+
+    def dormant(self) -> list[str]:
+        return campaigns_holding(self._register, BINDING, "", away=True)
 
     def records(self, key: str) -> Records:
         return RegisterRecords(self._register, key)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 import time
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cli.application.files.records import Records
 
@@ -59,8 +59,15 @@ class ChannelClaim:
 
     def standing(self) -> tuple[str, str]:
         """The channel in words, if there is one, and what keeps the bot from posting there."""
-        binding = json.loads(self._records.get(BINDING) or "{}")
-        return binding.get("place", ""), binding.get("trouble", "")
+        binding = self._binding()
+        # An earlier release kept no words for it.
+        return binding.get("place") or ("a channel" if self.channel() else ""), binding.get("trouble", "")
+
+    def channel(self) -> int:
+        return int(self._binding().get("channel", 0))
+
+    def _binding(self) -> dict[str, Any]:
+        return dict(json.loads(self._records.get(BINDING) or "{}"))
 
     def release(self) -> None:
         for kind in (CODE, BINDING, BUTTON):

@@ -35,9 +35,6 @@ class LocalChannels:
     def changed(self) -> None:
         self.version += 1
 
-    def close(self) -> None:
-        self._database.close()
-
 
 def key_of(campaign_id: str) -> str:
     """Every copy of a campaign has the same, and so the same channel."""

@@ -9,7 +9,7 @@ from filelock import BaseFileLock
 
 from cli.application.files.bot_token import keep_token, kept_token
 from cli.application.files.campaign_pool import CampaignPool
-from cli.application.files.channels import BotStatus
+from cli.application.files.channels import BINDING, BotStatus
 from cli.application.files.local_channels import LocalChannels, key_of, sole_use_of
 from cli.application.files.records import Records
 from cli.web.desktop.campaigns import Campaigns
@@ -42,6 +42,9 @@ class PlayedHere:
 
     def holding(self, kind: str, name: str = "") -> list[str]:
         return [key for key in self._channels.holding(kind, name) if self._copy(key)]
+
+    def dormant(self) -> list[str]:
+        return [key for key in self._channels.holding(BINDING) if not self._copy(key)]
 
     def records(self, key: str) -> Records:
         return self._channels.records(key)

@@ -20,11 +20,11 @@ class RegisterRecords(StoredRecords):
         super().__init__(register.database, owner, announce)
 
 
-def campaigns_holding(register: Register, kind: str, name: str) -> list[str]:
-    """The keys of those that are not put away."""
+def campaigns_holding(register: Register, kind: str, name: str, away: bool = False) -> list[str]:
+    """The keys of those that are in play, or else of those that are put away."""
     rows = register.query(
-        "SELECT key FROM records JOIN campaigns ON key = owner WHERE kind = ? AND name = ? AND away = 0",
-        *(kind, name),
+        "SELECT key FROM records JOIN campaigns ON key = owner WHERE kind = ? AND name = ? AND (away <> 0) = ?",
+        *(kind, name, away),
     )
     return [key for (key,) in rows]
 

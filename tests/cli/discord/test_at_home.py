@@ -111,6 +111,42 @@ async def test_the_channel_follows_a_rename_and_a_copy_takes_it_only_when_told(p
         assert "Play there with this copy" in group.page()
 
 
+async def test_a_campaign_that_is_put_away_keeps_its_channel_unless_another_claims_it(playing, folder):  # noqa: F811
+    async with playing() as group:
+        first, library = group.campaign, group.desktop.library
+
+        async def set_away(away):
+            library.set_away(group.listed(first) if away else library.put_away()[0], away)
+            group.desktop.serve_all()
+            await group.wait(2)
+
+        await set_away(True)
+        assert "no game" in text(await group.line("status"))
+        await set_away(False)
+        await group.line("note dawn")
+        assert group.entries_posted() == [4]
+
+        await set_away(True)
+        group.campaign = Table(folder / "second.karma")
+        group.campaign("init Second")
+        assert "You are the Judge" in text(await group.claim())
+        await set_away(False)
+        first("note unheard")
+        await group.wait(2)
+        assert group.entries_posted() == [4] and "no channel yet" in group.page(first)
+
+
+async def test_the_channel_goes_with_the_links_to_a_copy_that_replaces_the_campaign(playing, folder):  # noqa: F811
+    async with playing() as group:
+        copy = Table(shutil.copy(group.campaign.path, folder / "copy.karma"))
+        await group.line("award Ada 500 a-slip")
+        group.desktop.library.replace(group.listed(), group.listed(copy))
+        await group.wait(2)
+        await group.line("note dawn")
+        log = group.campaign.text("log")
+        assert "dawn" in log and "a-slip" not in log and "dawn" in group.posts()[-1].content
+
+
 async def test_a_terminal_and_the_page_never_play_one_campaign_at_once(playing, monkeypatch):
     async with playing() as group:
         monkeypatch.setenv("KARMALEDGER_DISCORD_TOKEN", TOKEN)
