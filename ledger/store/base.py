@@ -74,6 +74,13 @@ def missing(label: str) -> StoreError:
     )
 
 
+class Garbled(StoreError):
+    """A segment is lost, or is not as it was stored."""
+
+    def __init__(self) -> None:
+        super().__init__("A read model is damaged.")
+
+
 class Row(NamedTuple):
     """One entry as it is stored. The topic is `ENTRY` or `AMENDMENT`."""
 
@@ -92,7 +99,10 @@ class Snapshot(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """The rows that one run of entries gave a read model under one key. `upto` ends the run; `size` counts them."""
+    """The rows that one run of entries gave a read model under one key.
+
+    `upto` ends the run, and `size` counts the rows. The first four bytes of `data` are its checksum.
+    """
 
     model: str
     key: str
@@ -149,7 +159,10 @@ class Store(AggregateRecorder):
     def segments(
         self, model: str, key: str, after: int, upto: int, limit: int, newest_first: bool = False
     ) -> list[Segment]:
-        """The first segments of one key that may hold rows in the range. The latest may reach beyond it."""
+        """The first segments of one key that may hold rows in the range. The latest may reach beyond it.
+
+        Raises `Garbled` if they are not the ones that were stored.
+        """
 
     @abstractmethod
     def all_segments(self, after: int, upto: int) -> list[Segment]:

@@ -42,6 +42,12 @@ _READ_MODELS = _unless_sound(
     "CREATE TABLE cache_read_models (model text, key text, upto bigint, size bigint, data bytea, "
     f"PRIMARY KEY (model, key, upto)); {READ_MODELS_INDEX}",
 )
+_CONTENTS = _unless_sound(
+    "cache_contents",
+    "model, key, upto, size, checksum",
+    "CREATE TABLE cache_contents (model text, key text, upto bigint, size bigint, checksum bytea, "
+    "PRIMARY KEY (model, key, upto))",
+)
 
 
 def _for_psycopg(sql: str) -> str:
@@ -108,7 +114,9 @@ class PostgresStore(SqlStore):
                     fill(store)
                     # Without statistics, the first reads of a large campaign would be planned as for an empty one.
                     with store.datastore.cursor() as cursor:
-                        cursor.execute("ANALYZE stored_events, cache_snapshots, cache_read_models")
+                        cursor.execute(
+                            "ANALYZE stored_events, cache_snapshots, cache_read_models, cache_contents"
+                        )
                     filled = True
             except Conflict:
                 raise taken(store.label) from None
@@ -160,8 +168,9 @@ class PostgresStore(SqlStore):
     def reset_read_models(self, cursor: Cursor) -> None:
         making = "; ".join(statement.as_string() for statement in self.tracking.sql_create_statements)
         cursor.execute(_READ_MODELS)
+        cursor.execute(_CONTENTS)
         cursor.execute(_unless_sound("tracking", "application_name, notification_id", making))
-        cursor.execute("TRUNCATE cache_read_models, tracking")
+        cursor.execute("TRUNCATE cache_read_models, cache_contents, tracking")
 
     def clear_caches(self) -> None:
         with self.transaction() as cursor:

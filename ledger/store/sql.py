@@ -6,14 +6,26 @@ A recorder selects only ranges, so the other queries read its `stored_events` ta
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar, Protocol
 from uuid import UUID
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent, Tracking, TrackingRecorder
 
 from ledger.errors import Conflict
-from ledger.store.base import AMENDMENT, PAGE, STREAM, VERSION, Advance, Row, Segment, Snapshot, Store, T
+from ledger.store.base import (
+    AMENDMENT,
+    PAGE,
+    STREAM,
+    VERSION,
+    Advance,
+    Garbled,
+    Row,
+    Segment,
+    Snapshot,
+    Store,
+    T,
+)
 
 AMENDMENTS_INDEX = (
     "CREATE INDEX IF NOT EXISTS amendments ON stored_events (originator_id, topic, originator_version) "
@@ -24,12 +36,34 @@ _SNAPSHOTS = "SELECT number, hash, fold, state FROM cache_snapshots WHERE number
 # Every read model shares one table, so a new one needs neither a new table nor, on a server, a new right.
 READ_MODELS_INDEX = "CREATE INDEX cache_runs ON cache_read_models (upto)"
 _SEGMENTS = "SELECT model, key, upto, size, data FROM cache_read_models"
+# A lost segment has no checksum left to fail, so `cache_contents` lists every segment a second time.
+_LIST = """
+    INSERT INTO cache_contents SELECT model, key, upto, size, substr(data, 1, 4) FROM cache_read_models
+    WHERE upto > ? ON CONFLICT DO NOTHING
+"""
+_UNLIST = """
+    DELETE FROM cache_contents
+    WHERE (model, key, upto) IN (SELECT model, key, upto FROM cache_read_models WHERE upto > ?)
+"""
 _OF_KEY = """
-    WHERE model = ? AND key = ? AND upto > ?
-    AND upto <= COALESCE((SELECT MIN(upto) FROM cache_read_models WHERE model = ? AND key = ? AND upto >= ?), ?)
+    (SELECT * FROM {table} WHERE model = ? AND key = ? AND upto > ?
+    AND upto <= COALESCE((SELECT MIN(upto) FROM {table} WHERE model = ? AND key = ? AND upto >= ?), ?)
+    ORDER BY upto {order} LIMIT ?) AS found
 """
 # `Row._make`, without a call in Python for each row.
 _as_row: Callable[[Sequence[Any]], Row] = partial(tuple.__new__, Row)
+
+
+@cache
+def _segments_and_listings(order: str) -> str:
+    """One statement, so that no writer comes between the two tables. A listing has no data."""
+    stored, listed = (
+        _OF_KEY.format(table=table, order=order) for table in ("cache_read_models", "cache_contents")
+    )
+    return (
+        f"SELECT upto, size, substr(data, 1, 4), data FROM {stored} "
+        f"UNION ALL SELECT upto, size, checksum, NULL FROM {listed}"
+    )
 
 
 class Cursor(Protocol):
@@ -50,7 +84,7 @@ class SqlStore(Store):
 
     @abstractmethod
     def reset_read_models(self, cursor: Cursor) -> None:
-        """Leave their table and the checkpoint's empty and in the right shape, whatever they were."""
+        """Leave their tables and the checkpoint's empty and in the right shape, whatever they were."""
 
     @abstractmethod
     def track(self, cursor: Cursor, tracking: Tracking) -> None:
@@ -103,8 +137,14 @@ class SqlStore(Store):
     def segments(
         self, model: str, key: str, after: int, upto: int, limit: int, newest_first: bool = False
     ) -> list[Segment]:
-        sql = f"{_SEGMENTS} {_OF_KEY} ORDER BY upto {'DESC' if newest_first else 'ASC'} LIMIT ?"
-        return list(map(Segment._make, self.query(sql, model, key, after, model, key, upto, upto, limit)))
+        sql = _segments_and_listings("DESC" if newest_first else "ASC")
+        rows = self.query(sql, *(model, key, after, model, key, upto, upto, limit) * 2)
+        stored = {(end, size, checksum): data for end, size, checksum, data in rows if data is not None}
+        listed = {(end, size, checksum) for end, size, checksum, data in rows if data is None}
+        if stored.keys() != listed or not all(type(end) is int is type(size) for end, size, _ in listed):
+            raise Garbled
+        found = (Segment(model, key, end, size, data) for (end, size, _), data in stored.items())
+        return sorted(found, reverse=newest_first)
 
     def all_segments(self, after: int, upto: int) -> list[Segment]:
         return list(map(Segment._make, self.query(f"{_SEGMENTS} WHERE upto > ? AND upto <= ?", after, upto)))
@@ -120,6 +160,7 @@ class SqlStore(Store):
             if advance is None:
                 return
             if advance.since:
+                cursor.execute(_UNLIST, [advance.kept])
                 cursor.execute("DELETE FROM cache_read_models WHERE upto > ?", [advance.kept])
                 cursor.execute("SELECT notification_id FROM tracking WHERE application_name = ?", [VERSION])
                 if [row[0] for row in cursor.fetchall()] != [advance.since]:
@@ -127,6 +168,7 @@ class SqlStore(Store):
             else:
                 self.reset_read_models(cursor)
             cursor.executemany("INSERT INTO cache_read_models VALUES (?, ?, ?, ?, ?)", advance.segments)
+            cursor.execute(_LIST, [advance.kept if advance.since else 0])
             self.track(cursor, Tracking(VERSION, advance.upto))
 
     def _rows(self, where: str, *values: object) -> list[Row]:

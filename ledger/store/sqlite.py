@@ -38,10 +38,14 @@ from ledger.store.sqlite_connection import Datastore, SharedFile
 
 APPLICATION_ID = int.from_bytes(b"KRMA")
 # Releases before 1.2.0 keep an index of their own, which they make again if it is missing.
-_READ_MODEL_TABLES = ("cache_read_models", "tracking", "cache_index")
+_READ_MODEL_TABLES = ("cache_read_models", "cache_contents", "tracking", "cache_index")
 _READ_MODELS = (
     "CREATE TABLE cache_read_models "
     "(model TEXT, key TEXT, upto INTEGER, size INTEGER, data BLOB, PRIMARY KEY (model, key, upto))"
+)
+_CONTENTS = (
+    "CREATE TABLE cache_contents "
+    "(model TEXT, key TEXT, upto INTEGER, size INTEGER, checksum BLOB, PRIMARY KEY (model, key, upto)) WITHOUT ROWID"
 )
 _FORGET_CACHES = (
     "PRAGMA writable_schema = ON",
@@ -166,7 +170,7 @@ class SQLiteStore(SqlStore):
     def reset_read_models(self, cursor: Cursor) -> None:
         for table in _READ_MODEL_TABLES:
             cursor.execute(f"DROP TABLE IF EXISTS {table}")
-        for statement in (_READ_MODELS, READ_MODELS_INDEX, *self.tracking.create_table_statements):
+        for statement in (_READ_MODELS, READ_MODELS_INDEX, _CONTENTS, *self.tracking.create_table_statements):
             cursor.execute(statement)
 
     def clear_caches(self) -> None:

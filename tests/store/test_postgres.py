@@ -161,7 +161,10 @@ def test_other_users_can_do_what_they_were_granted(shared):
         sql(shared.path, f'GRANT SELECT ON ALL TABLES IN SCHEMA "{schema}" TO {role}')
         guest.refused("note hello", because="does not allow")
         sql(shared.path, f"GRANT INSERT ON stored_events TO {role}")
-        sql(shared.path, f"GRANT ALL ON karmaledger, cache_snapshots, cache_read_models, tracking TO {role}")
+        sql(
+            shared.path,
+            f"GRANT ALL ON karmaledger, cache_snapshots, cache_read_models, cache_contents, tracking TO {role}",
+        )
         award_many(guest, INTERVAL)
         assert verdict(guest, "--rebuild")["ok"]
         assert sql(shared.path, "SELECT number FROM cache_snapshots") == [(INTERVAL,)]

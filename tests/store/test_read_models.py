@@ -33,8 +33,8 @@ def answers(table):
 
 
 def caches(table):
-    tables = ("cache_read_models ORDER BY 1, 2, 3", "cache_snapshots ORDER BY 1", "tracking")
-    return [sql(table.path, f"SELECT * FROM {name}") for name in tables]
+    tables = ("cache_read_models", "cache_snapshots", "tracking", "cache_contents")
+    return [sorted(sql(table.path, f"SELECT * FROM {name}")) for name in tables]
 
 
 def fault(*names):
@@ -50,6 +50,15 @@ def fault(*names):
         "DELETE FROM cache_read_models WHERE model = 'tags'",
         "UPDATE cache_read_models SET data = 'junk' WHERE key != ''",
         "UPDATE tracking SET notification_id = 7",
+        "DELETE FROM cache_read_models WHERE key != ''",
+        "DELETE FROM cache_read_models WHERE upto = 128",
+        "DELETE FROM cache_read_models WHERE upto = 256 AND key != ''",
+        "DELETE FROM cache_read_models WHERE model = 'totals' AND key = '@2'",
+        "UPDATE cache_read_models SET key = 'alm' WHERE model = 'words' AND key = 'all' AND upto = 128",
+        "UPDATE cache_read_models SET size = size + 1 WHERE key != ''",
+        "INSERT INTO cache_read_models SELECT model, key, 100, size, data FROM cache_read_models WHERE upto = 128",
+        "DROP TABLE cache_contents",
+        "DELETE FROM cache_contents WHERE key != ''",
         "UPDATE tracking SET application_name = '1.1.9/2'",
     ],
 )
@@ -60,9 +69,42 @@ def test_reading_makes_missing_or_garbled_read_models_again(cached, damage):
     assert caches(cached) == stored
 
 
+def test_a_lost_segment_does_not_let_a_command_be_stored_twice(anywhere):
+    first = anywhere("award Ada 5 once --id dam")["entry"]
+    award_many(anywhere, INTERVAL)
+    sql(anywhere.path, "DELETE FROM cache_read_models WHERE key = 'key:dam'")
+    assert anywhere("award Ada 5 once --id dam")["entry"] == first
+
+
+def test_a_write_does_not_build_on_a_lost_segment(cached):
+    sql(cached.path, "DELETE FROM cache_read_models WHERE model = 'totals' AND key = '@2'")
+    award_many(cached, INTERVAL)
+    assert verdict(cached)["ok"]
+
+
+def test_a_stale_checkpoint_changes_no_answer(cached):
+    cached("revert 9")
+    truth = answers(cached)
+    sql(cached.path, "UPDATE tracking SET notification_id = ?", INTERVAL)
+    assert answers(cached) == truth
+    award_many(cached, INTERVAL)
+    assert verdict(cached)["ok"]
+
+
+def test_a_flipped_bit_in_a_snapshot_changes_no_answer(cached):
+    truth = cached("show Ada")
+    ((number, state),) = sql(cached.path, "SELECT number, state FROM cache_snapshots ORDER BY 1 DESC LIMIT 1")
+    for place in range(0, len(state), len(state) // 8):
+        flipped = bytearray(state)
+        flipped[place] ^= 4
+        sql(cached.path, "UPDATE cache_snapshots SET state = ? WHERE number = ?", bytes(flipped), number)
+        assert cached("show Ada") == truth
+
+
 def test_looking_stores_nothing_while_the_read_models_are_only_behind(cached):
     truth = answers(cached)
     sql(cached.path, "DELETE FROM cache_read_models WHERE upto > ?", INTERVAL)
+    sql(cached.path, "DELETE FROM cache_contents WHERE upto > ?", INTERVAL)
     sql(cached.path, "DELETE FROM cache_snapshots WHERE number > ?", INTERVAL)
     sql(cached.path, "UPDATE tracking SET notification_id = ?", INTERVAL)
     behind = caches(cached)
@@ -118,6 +160,9 @@ def test_verify_finds_a_false_row_that_was_given_a_true_digest(cached, name, key
     sql(cached.path, f"DELETE {run} AND key = ''", name, 2 * INTERVAL)
     mended = stamp._replace(digest=digest(segments.values()))
     sql(cached.path, insert, *packed(name, STAMPS, 2 * INTERVAL, (numbers, [mended])))
+    sql(cached.path, "DELETE FROM cache_contents")
+    listings = "SELECT model, key, upto, size, substr(data, 1, 4) FROM cache_read_models"
+    sql(cached.path, f"INSERT INTO cache_contents {listings}")
     assert verdict(cached)["faults"] == fault(name)
 
 

@@ -9,8 +9,8 @@ from ledger.log.fold import APPLY_ERRORS
 from ledger.log.read_models import books, displaced, finding, sessions, sheets, totals, words
 from ledger.log.read_models.model import Projector, ReadModel, Replay
 from ledger.log.read_models.reading import stored_upto
-from ledger.log.read_models.segments import STAMPS, Garbled, Stamp, digest, last_value, packed
-from ledger.store.base import Advance, Segment
+from ledger.log.read_models.segments import STAMPS, Stamp, digest, last_value, packed
+from ledger.store.base import Advance, Garbled, Segment
 
 MODELS: tuple[ReadModel[Any], ...] = (
     finding.TAGS,

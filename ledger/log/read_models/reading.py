@@ -11,8 +11,8 @@ from ledger.common.amending.strikes import standing
 from ledger.errors import StoreError
 from ledger.log.entries import Log
 from ledger.log.read_models.model import Projector, ReadModel, Replay, Rows, V
-from ledger.log.read_models.segments import Garbled, checkpoint, decoded, inflated, last_value, stamps
-from ledger.store.base import PAGE, Segment
+from ledger.log.read_models.segments import checkpoint, decoded, inflated, last_value, stamps
+from ledger.store.base import PAGE, Garbled, Segment
 
 T = TypeVar("T")
 # `at` fetches the segments of this many entries at once.
@@ -169,14 +169,14 @@ class Reading(Generic[V]):
         try:
             segments = store.segments(self.model.name, key, after, upto, limit, newest_first)
             moved = store.checkpoint() != self._reach
+        except Garbled:
+            raise
         except StoreError:
             self._locate(0)  # A cache never fails a read.
             raise _Moved from None
         if moved:
             self._locate(checkpoint(self.log, self.model.name))
             raise _Moved
-        if not all(type(segment.upto) is int is type(segment.size) for segment in segments):
-            raise Garbled
         return segments
 
     def _retried(self, read: Callable[..., T], *arguments: object) -> T:

@@ -11,7 +11,7 @@ import msgspec
 from ledger.errors import StoreError
 from ledger.log.entries import Log
 from ledger.log.read_models.model import ReadModel, Rows, V
-from ledger.store.base import PAGE, Segment, Store
+from ledger.store.base import PAGE, Garbled, Segment, Store
 
 # Every model has a row under this key at the end of every run. It lies among the model's other rows,
 # so that emptying the model cannot leave behind the claim that it is whole.
@@ -20,13 +20,6 @@ TAGS_NAME = "tags"
 LARGEST_SEGMENT = 1_000_000_000
 # Without zlib's own header and checksum, which would be half of a small segment.
 _BARE = -zlib.MAX_WBITS
-
-
-class Garbled(StoreError):
-    """A segment is not as it was stored."""
-
-    def __init__(self) -> None:
-        super().__init__("A read model is damaged.")
 
 
 class Stamp(NamedTuple):
