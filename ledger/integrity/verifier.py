@@ -39,6 +39,8 @@ class Verdict:
     misfiled: int = 0
     # Whether the log lacks the seal that was given.
     seal_broken: bool = False
+    # If that seal is another copy's, the entry that a merge made of its entry. It is a claim, and no proof.
+    seal_merged_as: int | None = None
 
     @property
     def only_misfiled(self) -> bool:
@@ -47,7 +49,7 @@ class Verdict:
 
     @property
     def ok(self) -> bool:
-        return not (self.faults or self.cache_faults)
+        return not (self.faults or self.cache_faults or self.seal_merged_as)
 
 
 class Verifier:

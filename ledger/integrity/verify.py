@@ -48,11 +48,33 @@ def verify(store: Store, seal: str | None = None, rebuild: bool = False) -> Verd
         if verdict.intact:
             verdict.seal = log.seal(verdict.intact)
         if kept and (fault := _broken_seal(log, int(kept[1]), kept[2], verdict.entries)):
-            verdict.faults.append(fault)
-            verdict.seal_broken = True
+            verdict.seal_merged_as = _merged_as(log, f"{int(kept[1])}:{kept[2]}", verdict.intact)
+            if not verdict.seal_merged_as:
+                verdict.faults.append(fault)
+                verdict.seal_broken = True
         if rebuild and not verdict.faults:
             _rebuild(log)
     return verdict
+
+
+def last_seal_in(text: str) -> str | None:
+    """A recap ends with its seal."""
+    return next((f"{number}:{digest}" for number, digest in reversed(_SEAL.findall(text.lower()))), None)
+
+
+def merged_seal(verdict: Verdict) -> str:
+    """What a seal from a merged copy does and does not show."""
+    return (
+        f"That seal is from another copy, and a merge brought its entry in as entry {verdict.seal_merged_as}. "
+        "So a mismatch is to be expected, and is no sign of tampering. But merged entries are written anew, "
+        "so the seal cannot prove that they are unaltered here."
+    )
+
+
+def _merged_as(log: Log, seal: str, intact: int) -> int | None:
+    """A merged entry keeps only the start of its first seal, and the seal that was given may be shorter still."""
+    firsts = ((entry.number, entry.merged_from) for entry in log.read(0, intact) if entry.merged_from)
+    return max((number for number, first in firsts if first[: len(seal)] == seal[: len(first)]), default=None)
 
 
 def _sound_in_halves(store: Store) -> int:

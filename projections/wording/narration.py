@@ -24,6 +24,7 @@ from projections.revisions import RevisedJson, marked, revised
 from projections.turns import who_acts
 from projections.view import View
 from projections.wording.house_rules import in_sentences, with_sentences
+from projections.wording.renumbered import renumbered
 from projections.wording.secrets import with_audience
 
 
@@ -138,6 +139,7 @@ def told(view: View, entry: Entry, changes: Sequence[Change] = ()) -> Iterator[L
         rest.append(Line(f"too few dice were given, so the ledger rolled {_faces(added)}", "warn"))
     if entry.note:
         rest.append(Line(f"note: {entry.note}", "dim"))
+    rest += renumbered(view, entry)
     if entry.by and entry.verb == REQUEST and entry.imported_row:
         rest.append(Line(f"from a slip in the name of {entry.by}, which the Judge pasted", "dim"))
     elif entry.by:

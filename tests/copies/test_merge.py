@@ -14,7 +14,7 @@ from ledger.errors import Conflict
 from ledger.system import load_system, system_names
 from tests.copies.campaigns import PLAIN, check_sound, entries, sheets, state, tamper
 from tests.copies.pairs import both_ways, copy_of, earned, here, take, there
-from tests.store.places import FOUNDING, anywhere, url
+from tests.store.places import FOUNDING, anywhere, url, verdict
 from tests.table import ROOT, Table, karmaledger
 
 __all__ = ["anywhere", "here", "there", "url"]
@@ -469,6 +469,29 @@ def test_of_two_files_in_a_folder_the_one_not_named_takes_the_merge(here, there,
     monkeypatch.chdir(Path(here.path).parent)
     assert karmaledger("merge", "there.karma").status == 0
     assert earned(here, "Bo") == [5]
+
+
+def test_a_seal_from_a_merged_copy_is_recognised_and_proves_nothing_here(here, there):
+    here("note ours")
+    there("note theirs")
+    seal = there("status")["seal"]
+    take(here, there)
+    for given in (seal, seal[:12]):
+        here.refused(f"verify --seal {given}", because="brought its entry in as entry 6")
+    answer = verdict(here, f"--seal {seal}")
+    assert (answer["faults"], answer["seal_merged_as"]) == ([], 6)
+    assert verdict(here, f"--seal 5:{'0' * 20}")["seal_merged_as"] is None
+    assert verdict(here, f"--seal 4:{seal[2:]}")["seal_merged_as"] is None
+
+
+@pytest.mark.parametrize("reader", ["", "--players"])
+def test_a_merged_note_says_which_entry_it_cites(here, there, reader):
+    here.script("note ours\nnote 'ours, see #5'")
+    there.script("award Ada 5 dam\nnote 'see #5 and #2'\nnote 'like #6' --secret")
+    take(here, there)
+    log = " ".join(here.text(f"log {reader}").split())
+    assert "as its entry 6; its entry 2 may have another number here; its entry 5 is #7 here" in log
+    assert log.count("written in another copy") == (1 if reader else 2)
 
 
 def test_a_seal_from_the_other_copy_offers_a_merge(here, there):

@@ -8,7 +8,7 @@ from ledger.advice import TO_FILL, Advice, advise, suggest
 from ledger.grammar import opt
 from ledger.integrity.damage import open_and_verify
 from ledger.integrity.verifier import Verdict
-from ledger.integrity.verify import mending_fork, rescue_fork, verify
+from ledger.integrity.verify import mending_fork, merged_seal, rescue_fork, verify
 from ledger.names import counted
 from projections.document import Block, Line, Report, Verbatim
 
@@ -49,11 +49,17 @@ def _report(verdict: Verdict, seal: str | None, rebuild: bool) -> Report:
         "first_bad": verdict.first_bad,
         "seal": verdict.seal,
         "faults": verdict.faults + verdict.cache_faults,
+        "seal_merged_as": verdict.seal_merged_as,
     }
+    entries = counted(verdict.entries, "entry", "entries")
+    sound = f"Verified {entries}: the chain is whole and the books balance."
+    if verdict.seal_merged_as and not data["faults"]:
+        # It fails, since whoever rewrites a log could also write that an entry was merged.
+        proof = advise("To prove that, verify the other copy with this seal.")
+        return Report(data, [Line(sound, "good")], merged_seal(verdict), (proof,))
     if not verdict.ok:
         return Report(data, (), "\n".join(verdict.faults or verdict.cache_faults[:5]), (_advice(verdict),))
-    entries = counted(verdict.entries, "entry", "entries")
-    blocks: list[Block] = [Line(f"Verified {entries}: the chain is whole and the books balance.", "good")]
+    blocks: list[Block] = [Line(sound, "good")]
     if seal:
         blocks.append(Line("The log still holds the seal that you gave."))
     if rebuild:
