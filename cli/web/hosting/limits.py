@@ -31,7 +31,7 @@ SLOW_PAGES = Limit("This device has asked for too many long reports and download
 UPLOADS = Limit("This device has sent too many files, so this one was not taken.", 2, 40, 2)
 PAGES = Limit("This device has asked for too many pages.", 64, 1200, 1800)
 # They read or write a whole campaign, as the slow reports do.
-_WHOLE = ("download", "import", "back-up")
+_WHOLE = ("download", "import", "back-up", "verify")
 
 
 def limit_on(request: Request) -> Limit:

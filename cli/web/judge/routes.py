@@ -13,8 +13,9 @@ from cli.web.judge.host import Host
 from cli.web.judge.house_rules import house_rules
 from cli.web.judge.importing import Importing
 from cli.web.judge.uploads import Uploads
+from cli.web.judge.verifying import verifying
 from cli.web.server.links import JUDGE
-from cli.web.server.queues import REPLAYING, Queue
+from cli.web.server.queues import MANAGING, REPLAYING, Queue
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -36,6 +37,7 @@ def judges_routes(host: Host, uploads: Uploads) -> list[Route]:
         judges_route("downloads", downloads.page),
         judges_route("download", downloads.file),
         judges_route("back-up", downloads.back_up, "POST"),
+        judges_route("verify", partial(verifying, host, Queue(MANAGING)), "POST"),
         judges_route("home", home),
     ]
 

@@ -20,6 +20,8 @@ EXPECTED = {
     ("POST", "house-rules"): JUDGE_ONLY | {"Judge": 422},
     ("POST", "import"): JUDGE_ONLY | {"Judge": 422},
     ("POST", "invite"): JUDGE_ONLY | {"Judge": 303},
+    ("GET", "verify"): JUDGE_ONLY,
+    ("POST", "verify"): JUDGE_ONLY,
     ("POST", "back-up"): JUDGE_ONLY | {"Judge": 303},
     ("POST", "do"): ANYONE | {"Players": 403},
     ("POST", "act"): ANYONE | {"Players": 403},
