@@ -24,6 +24,7 @@ from cli.web.hosting.joining import invitation_link
 from cli.web.hosting.library.stacks import Stacks
 from cli.web.hosting.library.stores import Files, Schemas, Stores
 from cli.web.hosting.records import HOST, RegisterRecords, prune
+from cli.web.hosting.recovery import RegisterCopy
 from cli.web.hosting.register import Register
 from cli.web.server.listening import Server, listen
 from cli.web.server.public import PublicAddress
@@ -32,20 +33,25 @@ from ledger.store import require_driver
 
 LOOPBACK = "127.0.0.1"
 CHORE_SECONDS = 600
+# Whatever takes no right away is in the register's copy within this time.
+COPY_SECONDS = 10
 
 
 def hosting_at(public: PublicAddress, data: Path | None, database: str | None, tools: Tools) -> Hosting:
     stores: Stores
+    copy = None
     if database is None:
         folder = _folder(data)
         register, stores = Register(SQLiteDatabase(folder / "register.sqlite")), Files(folder)
+        copy = RegisterCopy(register, folder)
+        copy.recover()
     else:
         require_driver()
         from cli.web.hosting.postgres import PostgresDatabase
 
         register = Register(PostgresDatabase(database))
         stores = Schemas(database, register.database)
-    return Hosting(Stacks(register, stores, play_journal), public, tools, save_export)
+    return Hosting(Stacks(register, stores, play_journal), public, tools, save_export, copy)
 
 
 def run_host(
@@ -75,6 +81,8 @@ def run_host(
         stack.enter_context(server.capture_signals())  # One may come as soon as it has announced itself.
         _announce(shell, hosting, new_owner, f"{LOOPBACK}:{listener.getsockname()[1]}")
         _log_to_stderr()
+        if hosting.register_copy:
+            stack.callback(hosting.register_copy.save)
         stack.enter_context(leading(_lead(database), _duties(hosting, bots_token)))
         server.run([listener])
         if server.terminated:
@@ -128,6 +136,8 @@ def _duties(hosting: Hosting, bots_token: str) -> list[Duty]:
         every(CHORE_SECONDS, lambda stopping: hosting.stacks.sweep()),
         every(CHORE_SECONDS, lambda stopping: prune(hosting.register)),
     ]
+    if copy := hosting.register_copy:
+        duties.append(every(COPY_SECONDS, lambda stopping: copy.save()))
     if not bots_token:  # An earlier run may have had one.
         shared = RegisterRecords(hosting.register, HOST)
         return [*duties, every(CHORE_SECONDS, lambda stopping: shared.drop(STATUS))]

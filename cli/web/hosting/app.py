@@ -25,6 +25,7 @@ from cli.web.hosting.library.stores import out_of_sight
 from cli.web.hosting.library.visitor import VisitorsLibrary
 from cli.web.hosting.limits import Limited
 from cli.web.hosting.records import RegisterRecords
+from cli.web.hosting.recovery import RegisterCopy
 from cli.web.judge.host import SaveExport
 from cli.web.judge.uploads import Uploads
 from cli.web.server.guard import token_of
@@ -42,7 +43,9 @@ class Hosting:
         public: PublicAddress,
         tools: Tools,
         save_export: SaveExport,
+        register_copy: RegisterCopy | None = None,
     ) -> None:
+        self.register_copy = register_copy
         self.stacks = stacks
         self.register = register = stacks.register
         self.public = public

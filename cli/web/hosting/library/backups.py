@@ -16,6 +16,8 @@ from ledger.campaign import Campaign
 from ledger.errors import LedgerError, StoreError
 
 MOST_KEPT = 12
+# How a backup's name begins.
+STAMP = "%Y%m%dT%H%M%SZ"
 _log = logging.getLogger(__name__)
 
 
@@ -76,7 +78,7 @@ class Vault:
         # Listed before the new one is, so two processes cannot each take the other's for the spare.
         earlier, now = self.listed("campaign = ?", key), self._register.now()
         made = datetime.fromtimestamp(now, UTC)
-        name = f"{made:%Y%m%dT%H%M%SZ}-{new_id()}"
+        name = f"{made:{STAMP}}-{new_id()}"
         with Campaign.open(self._stores.location(key)) as campaign:
             title = str(campaign.history().state.name)
             try:
