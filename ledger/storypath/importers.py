@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.command import Command
-from ledger.common.amending.shares import CORRECTION
 from ledger.common.experience import Award, Spend
 from ledger.errors import Refusal
 from ledger.grammar import MOST
@@ -25,6 +24,7 @@ from ledger.importers.files.cells import plain, quoted, whole_number
 from ledger.importers.files.documents import dig, members
 from ledger.importers.files.foundry import actors_in, sheet_of, unread_items, unread_keys
 from ledger.importers.logs.reconciling import books_of
+from ledger.importers.lowering import Tally, lower_to_sheet, own_postings
 from ledger.importers.notes import NOTES
 from ledger.names import listed, pick, same
 from ledger.storypath.characters.editing import AddCharacter, EditCharacter
@@ -125,27 +125,21 @@ class _Sheet(IncomingSheet):
         if self.spent > spent_here:
             yield Spend(name=who, amount=self.spent - spent_here, reason="spent in Foundry")
 
-    def experience_here(self, who: str) -> tuple[int, int]:
-        """Gained and spent. What an import gave counts as it came, so that the Judge's rulings on it stand."""
+    def experience_here(self, who: str) -> Tally:
+        """What an import gave counts as it came, so that the Judge's rulings on it stand."""
         amounts = [
-            it.whole if it.log else it.amount
-            for it in books_of(self.intake, who)
-            if it.cause != CORRECTION and (it.log or not it.struck_by)
+            it.as_imported if it.log else it.amount
+            for it in own_postings(books_of(self.intake, who))
+            if it.log or not it.struck_by
         ]
-        return sum(max(0, amount) for amount in amounts), sum(max(0, -amount) for amount in amounts)
+        return Tally(sum(max(0, amount) for amount in amounts), sum(max(0, -amount) for amount in amounts))
 
 
 def _bring(row: Row, actor: Any) -> None:
     sheet = _understood(actor, row.intake)
     who, added = bring_sheet(row, sheet, "scion actor", plain(actor.get("_id")) or sheet.name)
-    if added:
-        return
-    gained, spent = sheet.experience_here(who)
-    if gained > sheet.gained or spent > sheet.spent:
-        row.warn(
-            f"the ledger has {spent:,} of {gained:,} XP spent and Foundry {sheet.spent:,} of {sheet.gained:,}, "
-            "and an import takes none back"
-        )
+    if not added:
+        lower_to_sheet(row, who, sheet.experience_here(who), Tally(sheet.gained, sheet.spent))
 
 
 def _understood(actor: Any, intake: Intake) -> _Sheet:

@@ -69,7 +69,7 @@ def _bring(row: Row, document: Sheet, name: str) -> None:
     sheet.after_adding("")
     who, added = bring_sheet(row, sheet)
     if not added:
-        sheet.warn_of_points(row, who)
+        sheet.lower_points(row, who)
         return
     for power in sheet.inference.powers.values():
         if not power.source:

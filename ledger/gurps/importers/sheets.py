@@ -12,6 +12,7 @@ from ledger.gurps.importers.inference import Inference, InferredPower
 from ledger.gurps.importers.points_record import Points, postings
 from ledger.gurps.state import POINTS, SWITCHES, Ability, GurpsState
 from ledger.importers import OPENING, Difference, IncomingSheet, Row, Sections
+from ledger.importers.lowering import Tally, lower_to_sheet
 from ledger.names import key, same
 
 ATTRIBUTES, SKILLS, TRAITS, POWERS, ABILITIES = "Attributes", "Skills", "Traits", "Powers", "Abilities"
@@ -49,7 +50,7 @@ class GurpsSheet(IncomingSheet):
                 name: _summary(held.points, held.level, [*held.enhancements, *held.limitations])
                 for name, held in sheet.abilities.items()
             },
-            # Points that were awarded or spent here are no difference to undo: `warn_of_points` tells of them.
+            # Points that were awarded or spent here are no difference to undo: `lower_points` sees to them.
             "Points": {"total": min(total, self.points.total), "spent": min(spent, self.points.spent)},
         }
 
@@ -99,19 +100,16 @@ class GurpsSheet(IncomingSheet):
         values = {option: value for option, value in values.items() if option not in SWITCHES}
         return EditAbility.of(values | {"drop": _dropped(held[name], values)})
 
-    def warn_of_points(self, row: Row, who: str) -> None:
-        total, spent = _points_of(row.intake.state, who)
-        if total > self.points.total or spent > self.points.spent:
-            row.warn(
-                f"the ledger has {spent:,} of {total:,} points spent and the sheet {self.points.spent:,} of "
-                f"{self.points.total:,}, and an import takes none back"
-            )
+    def lower_points(self, row: Row, who: str) -> None:
+        stated = Tally(self.points.total, self.points.spent)
+        listed = {(line.points, line.reason) for line in self.points.lines}
+        lower_to_sheet(row, who, _points_of(row.intake.state, who), stated, listed)
 
 
-def _points_of(state: GurpsState, who: str) -> tuple[int, int]:
+def _points_of(state: GurpsState, who: str) -> Tally:
     """The total, and the part of it that is spent."""
     spent = state.sheets[who].invested
-    return spent + state.balance(who, POINTS), spent
+    return Tally(spent + state.balance(who, POINTS), spent)
 
 
 def _new_power(who: str, power: InferredPower) -> Command:

@@ -44,6 +44,8 @@ class Posting:
     # What a loss would have been, had there been enough to lose.
     due: int = 0
     corrected: int | None = None
+    # What a later import corrected it to.
+    restated: int | None = None
     corrections: list["Posting"] = field(default_factory=list)
     # Amounts that a log may have although the Judge has ruled otherwise, each with the entry of the ruling.
     overruled: dict[int, int] = field(default_factory=dict)
@@ -55,6 +57,11 @@ class Posting:
     @property
     def amount(self) -> int:
         return self.earned or self.whole if self.corrected is None else self.corrected
+
+    @property
+    def as_imported(self) -> int:
+        """What its file last said, whatever the Judge has ruled."""
+        return self.whole if self.restated is None else self.restated
 
     @property
     def banks(self) -> bool:
@@ -155,7 +162,7 @@ def _correct(posting: Posting, amount: int, correction: Entry, struck_by: int | 
         posting.overruled[amount] = struck_by
         return
     if correction.imported_row:
-        posting.overruled, posting.marks = {}, []
+        posting.overruled, posting.marks, posting.restated = {}, [], amount
     else:
         posting.overruled |= dict.fromkeys(posting.right, correction.number)
     posting.corrected = amount

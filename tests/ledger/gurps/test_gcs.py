@@ -250,6 +250,40 @@ def test_the_judges_ruling_on_an_award_outlasts_an_update(table, bring, ruling, 
     assert table.show("Marrow", "total_points") == total
 
 
+@pytest.mark.parametrize(("played", "total", "left"), [("", 132, 2), ("award Marrow 3 here", 135, 5)])
+def test_points_that_gcs_lowered_are_taken_back_on_request(table, bring, played, total, left):
+    def having(start):
+        record = [{"points": 5, "reason": "vault"}, {"points": start, "reason": "start"}]
+        return bring(sheet(total_points=start + 5, points_record=record))
+
+    table(having(140))
+    table.script(played or "note quiet")
+    assert "Was the sheet lowered" in " ".join(table.text(having(127) + " --update").split())
+    assert table.show("Marrow", "total_points") == total + 13
+    for _ in range(2):
+        table(having(127) + " --update --answer lower")
+        table.plays(f"show Marrow => total_points={total} points={left}")
+    assert "corrected from 140 to 127" in table.text("log")
+
+
+def test_points_that_gcs_no_longer_spends_are_given_back(table, bring):
+    table(bring(sheet()))
+    later = sheet()
+    later["attributes"][2]["calc"]["points"] -= 4
+    table(bring(later) + " --update --answer lower")
+    table.plays("show Marrow => total_points=140 points=14")
+
+
+def test_points_that_were_spent_here_meanwhile_are_taken_back_only_once(table, bring):
+    table(bring(sheet(total_points=140, points_record=[])))
+    table("spend Marrow 10 lessons")
+    lowered = bring(sheet(total_points=134, points_record=[])) + " --update --answer lower"
+    table(lowered)
+    assert not table(lowered)["files"][0]["doubts"]
+    table("award Marrow 10 later")
+    table.plays("show Marrow => total_points=144 points=4")
+
+
 def test_an_optional_specialty_makes_a_skill_of_its_own(table, bring):
     specialties = [
         {},

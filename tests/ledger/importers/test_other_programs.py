@@ -135,8 +135,26 @@ def test_a_scion_who_comes_again_is_updated_on_request(scion, tmp_path):
     scion.plays('show Runa => tier=hero xp=5 attributes.Might=4 "skills.Close Combat=0"')
     assert bring(scion, later, "--update")["sheets"][0]["outcome"] == "same"
     scion("award Runa 3 here")
-    assert "takes none back" in warnings(bring(scion, later, "--update"))
+    assert "recorded here stays" in warnings(bring(scion, later, "--update"))
     assert scion.show("Runa", "xp") == 8
+
+
+def test_experience_that_foundry_lowered_is_taken_back_on_request(scion, tmp_path):
+    def having(gained, spent):
+        experience = {"gained": gained, "spent": spent}
+        return changed(tmp_path, "scion-xp.json", lambda actor: actor["system"].update(experience=experience))
+
+    bring(scion, having(20, 15))
+    scion("award Runa 3 here")
+    (doubt,) = bring(scion, having(12, 10), "--update")["doubts"]
+    assert "15 of 23 XP here, and 10 of 12 in the file" in doubt["text"]
+    bring(scion, having(12, 10), "--update --answer keep")
+    assert scion.show("Runa", "xp") == 8
+    bring(scion, having(12, 10), f"--update --answer {doubt['id']}=lower")
+    assert scion.show("Runa", "xp") == 5
+    assert not bring(scion, having(12, 10), "--update --answer lower")["doubts"]
+    bring(scion, having(19, 10), "--update")
+    assert scion.show("Runa", "xp") == 9
 
 
 def test_a_wounded_scion_arrives_injured(scion, tmp_path):
