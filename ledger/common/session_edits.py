@@ -33,10 +33,10 @@ class AddSession(Command):
     example = 'session add "Low Water" --date 2026-02-07 --present Ada'
 
     title: Annotated[Label, arg("TITLE")] = ""
-    date: Annotated[Day, opt("The day of play, if it is known.", "YYYY-MM-DD")] = ""
+    date: Annotated[Day, opt("The day of play, if it is known.", "YYYY-MM-DD"), Wording(usual=True)] = ""
     number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
     present: Annotated[
-        Who, opt("The heroes who were there.", "WHO", refers="who"), Wording("Were there")
+        Who, opt("The heroes who were there.", "WHO", refers="who"), Wording("Were there", usual=True)
     ] = ()
     # An import gives it, for a log that has dates and no numbers.
     by_date: Annotated[bool, opt("")] = False
@@ -65,12 +65,14 @@ class EditSession(Command):
     example = "session edit 3 --date 2026-03-14"
 
     number: Annotated[Count, arg("N")]
-    title: Annotated[Label, opt("Its title.", "TITLE")] = ""
-    date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD")] = ""
+    title: Annotated[Label, opt("Its title.", "TITLE"), Wording(usual=True)] = ""
+    date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD"), Wording(usual=True)] = ""
     present: Annotated[
-        Who, opt("Count these heroes as there.", "WHO", refers="who"), Wording("Were there")
+        Who, opt("Count these heroes as there.", "WHO", refers="who"), Wording("Were there", usual=True)
     ] = ()
-    absent: Annotated[Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent")] = ()
+    absent: Annotated[
+        Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent", usual=True)
+    ] = ()
     # A merge gives it, to put two copies' evenings in order of date.
     swap: Annotated[Count | None, opt("", "N")] = None
     # With it, the rows of old logs keep their numbers.

@@ -142,3 +142,10 @@ def test_a_sheet_is_compared_with_paper_without_syntax(table, tmp_path, system):
         assert f"{label}: expected {actual + 1}, actual {actual}" in wrong and path not in wrong
         right = words(act(served, "Judge", check, **inputs(values=[[path, str(actual)]])))
         assert f"{label} {actual}" in right and path not in right
+
+
+@pytest.mark.parametrize("verb", ["session edit", "session add"])
+def test_a_sessions_own_fields_are_not_folded_away(verb):
+    system = load_system("faserip")
+    fields = fields_of(write_verb(system.commands[verb]), game_of("faserip").controls())
+    assert {field.param.name for field in fields if field.usual} >= {"title", "date", "present"}
