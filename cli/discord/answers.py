@@ -1,6 +1,6 @@
 """The answer to one member's command or button. It reads the campaign, so it runs in a thread."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from cli.application.controls.presses import Inputs, Press
 from cli.application.controls.results import refusal
 from cli.application.controls.steps import GridStep, KeyedAdvice, MenuStep, RefusalStep, ResultStep, Step
 from cli.application.controls.table import amending_key, keyed, table_keys, turn_keys, waiting
+from cli.discord.bindings import Telling
 from cli.discord.help import for_a_terminal, for_the_judge
 from cli.discord.messages import MOST_MESSAGES, Content, Message, messages
 from cli.discord.news import News
@@ -53,6 +54,8 @@ class Answer(NamedTuple):
     moves_on: bool = False
     # For the channel, although no entry was stored.
     announcement: Message | None = None
+    # What each message tells, if the whole channel sees it.
+    tellings: Sequence[Telling] = ()
 
 
 class Responder:
@@ -96,7 +99,7 @@ class Responder:
             return self._read(verb, values)
         return self._step(Press(verb.name, values), Inputs(self.nonce))
 
-    def command(self, name: str, values: Values) -> Answer:
+    def command(self, name: str, values: Values, public: bool = False) -> Answer:
         """A verb, for the member's own hero."""
         verb = self.catalog.get(name)
         if isinstance(verb, WriteVerb):
@@ -114,7 +117,12 @@ class Responder:
         if "last" in params:
             values.setdefault("last", USUAL_LAST)
         texts: Values = {name: str(value) for name, value in values.items()}
-        return self._read(verb, texts | ({"brief": True} if "brief" in params else {}))
+        texts |= {"brief": True} if "brief" in params else {}
+        if not public:
+            return self._read(verb, texts)
+        news = News(self.application.campaign)
+        posts = news.report(name, texts, news.view.number)
+        return Answer([post.message for post in posts], tellings=[it.telling for it in posts if it.telling])
 
     def sheet(self, name: str | None) -> Answer:
         """The Judge, who has no hero, is given the table's buttons."""
@@ -178,29 +186,24 @@ class Responder:
         assert self._home
         buttons, who = self.conversation.buttons, self._home.who
         if self._home == _TABLE:
-            return self._answer([*above, *self._table(above)])
+            return self._answer([*above, *_not_among(above, self._table())])
         menu = menu or named_menu(buttons, self._home)
         headers, rows = side_by_side(buttons.view, {who: Cell(buttons.view.name(who))})
         glance = [Table(["Name", *headers], rows)] if titled else []
         own = (advice for named, advice in self.application.choices(buttons.view) if named.id == who)
         choices = [self._advice(keyed(buttons, advice)) for advice in own]
         said = {part.text for part in above if isinstance(part, Offering)}
-        unsaid = (choice for choice in choices if choice.text not in said)
+        parts = [*above, *glance, *(choice for choice in choices if choice.text not in said)]
         hindrances = map(Line, () if choices else menu.hindrances)
-        return self._answer([*above, *glance, *unsaid, *hindrances, *self.drawing.menu(menu)], menu)
+        return self._answer([*parts, *hindrances, *_not_among(parts, self.drawing.menu(menu))], menu)
 
-    def _table(self, above: list[Content]) -> Iterator[Offering]:
+    def _table(self) -> Iterator[Offering]:
         buttons = self.conversation.buttons
         lineup = buttons.controls.lineup(buttons.view)
         keys = [*turn_keys(buttons), *(buttons.keys(lineup.buttons) if lineup else []), *table_keys(buttons)]
-        shown = {button.label for part in above if isinstance(part, Offering) for button in part.buttons}
-        yield Offering(
-            "The table", [it for it in self.drawing.row(keys, once=False) if it.label not in shown]
-        )
-        amending = self.drawing.row(filter(None, (amending_key(buttons, it) for it in (Undo(), Redo()))))
-        yield Offering(
-            "Give /sheet a name for anyone's own buttons.", [it for it in amending if it.label not in shown]
-        )
+        yield Offering("The table", self.drawing.row(keys, once=False))
+        amending = filter(None, (amending_key(buttons, command) for command in (Undo(), Redo())))
+        yield Offering("Give /sheet a name for anyone's own buttons.", self.drawing.row(amending))
 
     def _back(self) -> Iterator[Offering]:
         if self._home:
@@ -286,6 +289,16 @@ def _with(offering: Offering, **changes: object) -> Offering:
     """With the same changes to each of its offers."""
     buttons = [button._replace(offer=button.offer.model_copy(update=changes)) for button in offering.buttons]
     return offering._replace(buttons=buttons)
+
+
+def _not_among(shown: Iterable[Content], parts: Iterable[Content]) -> Iterator[Content]:
+    """The parts, without the buttons that are shown already."""
+    labels = {button.label for part in shown if isinstance(part, Offering) for button in part.buttons}
+    for part in parts:
+        if not isinstance(part, Offering):
+            yield part
+        elif buttons := [button for button in part.buttons if button.label not in labels]:
+            yield part._replace(buttons=buttons)
 
 
 def _each_apart(parts: Iterable[Content]) -> list[Content]:

@@ -1,5 +1,6 @@
 """Which channel a campaign plays in, who is who there, and how far the channel has been told."""
 
+from collections.abc import Mapping
 from threading import RLock
 from typing import Any
 
@@ -19,10 +20,13 @@ class Telling(BaseModel, frozen=True):
     after: int
     seal: str
     words: str
-    # Of a recap: which of its messages this is, counted from 1.
+    # Of a report: its verb and values, and which of its messages this is.
+    report: str = ""
+    values: dict[str, Any] = {}
     part: int = 0
-    # Of a whisper: the hero whose player it went to, and the channel of their direct messages.
+    # Of a whisper: the hero whose player it went to.
     hero: str = ""
+    # The thread or the direct messages that hold it, if it is not in the game's channel.
     channel: int = 0
 
 
@@ -126,6 +130,12 @@ class Bindings:
                 heroes = self.now.heroes if guild == self.now.guild else {}
                 fresh = Binding(guild=guild, channel=channel, judge=judge, place=place, heroes=heroes)
                 self.change(**dict(fresh, told=seal, told_directly=seal, missed=self.now.missed))
+
+    def remember(self, posts: Mapping[int, Telling], **fields: Any) -> None:
+        """By their messages. Other fields are changed in the same write."""
+        with self._lock:
+            posted = [*self.now.posted.items(), *posts.items()]
+            self.change(posted=dict(posted[-POSTS_REMEMBERED:]), **fields)
 
     def miss(self, missed: Missed, name: str) -> None:
         """The post of this name is not tried again."""

@@ -1,6 +1,7 @@
 """What the channel is told: entries, what waits to be decided, and the summary. All of it is the players' view."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice
 
 from cli.application import Actor, Application
@@ -14,17 +15,19 @@ from cli.discord.posts import Post, fingerprint, holds, number_of
 from cli.discord.rows import Button, Offering
 from cli.discord.steps import Drawing
 from cli.discord.summary import summary
+from cli.verbs.catalog import Catalog
+from cli.verbs.verb import ReportVerb, Values
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.common.amending.secrecy import EntryHidden
 from ledger.common.amending.strikes import Amended
 from ledger.common.sessions import EndSession, SessionEnded
 from ledger.entry import Entry
+from ledger.errors import Refusal
 from ledger.names import counted
 from ledger.story.wording import Reworded
-from projections.document import Line
+from projections.document import Line, without_suggestions
 from projections.pending import offered
-from projections.story.recap import recap
 from projections.turns import who_acts
 from projections.wording.narration import headline_in, told
 from projections.wording.news import is_told, revealed_by
@@ -88,11 +91,11 @@ class News:
         upto = number_of(telling.seal)
         if telling.hero:
             return self.direct.whisper(telling.hero, upto)
+        if telling.report:
+            return self._report_retold(telling)
         if upto - telling.after > 1:
             return self._digest(telling.after, upto)
         entry = self.view.entry(upto)
-        if telling.part:
-            return next(islice(self._recap(entry), telling.part - 1, None), None)
         if not is_told(entry):
             return None
         # A post's numbers take a replay, which is spared where its words have not changed.
@@ -191,17 +194,30 @@ class News:
         """Only of an evening that has just been played here, and not of those that a merge or an import brings."""
         ended = next(self.view.entries(after, tag=f"kind:{SessionEnded.kind}", newest_first=True), None)
         if ended and ended.verb == EndSession.verb and not (ended.merged_from or ended.origin):
-            yield from self._recap(ended)
+            for part, post in enumerate(self.report("recap", {"session": str(ended.session)}, ended.number)):
+                yield post._replace(name=f"recap {ended.seal}/{part}")
 
-    def _recap(self, ended: Entry) -> Iterator[Post]:
-        if self.view.conceals(ended.number):
-            return
-        evening = recap(self.view.as_recorded(ended.number), ended.session)
-        for part, message in enumerate(messages(evening.blocks), 1):
-            telling = Telling(
-                after=ended.number - 1, seal=ended.seal, words=fingerprint(message.text), part=part
+    def report(self, name: str, values: Values, upto: int) -> list[Post]:
+        """For the whole channel, as of an entry, so that it can be told again without what is taken back later."""
+        verb, view = Catalog(self.view.system).get(name), self.view.as_recorded(upto)
+        assert isinstance(verb, ReportVerb)
+        blocks = without_suggestions(verb.query.of(values).read(view).blocks)
+        about = Telling(after=upto - 1, seal=view.history.seal, words="", report=name, values=values)
+        return [
+            Post(
+                about.seal, it, telling=about.model_copy(update={"words": fingerprint(it.text), "part": part})
             )
-            yield Post(ended.seal, message, telling=telling, name=f"recap {ended.seal}/{part}")
+            for part, it in enumerate(messages(blocks))
+        ]
+
+    def _report_retold(self, telling: Telling) -> Post | None:
+        """The recap of a session goes if its end does, and so does a report on something that is no longer known."""
+        last = self.view.history.entry(number_of(telling.seal))
+        if last.verb == EndSession.verb and self.view.conceals(last.number):
+            return None
+        with suppress(Refusal, IndexError):
+            return self.report(telling.report, telling.values, last.number)[telling.part]
+        return None
 
 
 def _number(post: Post) -> int:

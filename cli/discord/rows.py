@@ -51,27 +51,25 @@ def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 
 def laid_out(offerings: Sequence[Offering]) -> tuple[list[Offering], list[Row]]:
-    """The offerings, each as buttons or as a list, and their rows. The last are the first to become lists."""
+    """The offerings and their rows. As far as there is room they are buttons, the first ones first, and else lists."""
     # Buttons stand below all the text, so two with one label could not be told apart.
     times = Counter(label for own in offerings for label in {button.label for button in own.buttons})
-    drawn = [
+    wanted = [
         own._replace(as_list=True) if own.text and any(times[it.label] > 1 for it in own.buttons) else own
         for own in offerings
     ]
-    for place in reversed(range(len(drawn))):
-        if len(rows := _rows(drawn)) <= MOST_ROWS:
-            return drawn, rows
-        if place and len(drawn[place].buttons) > BUTTONS_IN_A_ROW:
-            drawn[place] = drawn[place]._replace(as_list=True)
-    for buttons_kept in (2, 1, 0):
-        drawn[buttons_kept:] = (own._replace(as_list=True) for own in drawn[buttons_kept:])
-        if len(rows := [*_joined(_rows(drawn))]) <= MOST_ROWS:
-            break
-    return drawn, rows
+    drawn = wanted
+    if len(_rows(wanted)) > MOST_ROWS:
+        drawn = [own._replace(as_list=True) for own in wanted]
+        for place, own in enumerate(wanted):
+            if len(_rows(tried := [*drawn[:place], own, *drawn[place + 1 :]])) <= MOST_ROWS:
+                drawn = tried
+    return drawn, _rows(drawn)
 
 
 def _rows(offerings: Sequence[Offering]) -> list[Row]:
-    return [row for offering in offerings for row in offering.rows()]
+    rows = [row for offering in offerings for row in offering.rows()]
+    return rows if len(rows) <= MOST_ROWS else [*_joined(rows)]
 
 
 def _joined(rows: Sequence[Row]) -> Iterator[Row]:

@@ -70,7 +70,7 @@ class DiscordTable:
                 return responder.choices()
             if command is slash.HELP:
                 return Answer(messages(for_members(self.commands, responder.actor.judge)))
-            return responder.command(command.verb or values.pop("which"), values)
+            return responder.command(command.verb or values.pop("which"), values, command.public)
 
         return self._answer(member, key, respond, command.public)
 

@@ -274,7 +274,11 @@ class Bot(discord.Client):
         if echoes and await channel.catches_up_soon():
             await interaction.delete_original_response()
         else:
-            await reply.show(answer)
+            shown = await reply.show(answer)
+            if answer.tellings:
+                await channel.remember(
+                    dict(zip(shown, answer.tellings, strict=True)), interaction.channel_id or 0
+                )
             if (answer.stored and not echoes) or moves:
                 await channel.catch_up()
         if answer.announcement and not await channel.announce(answer.announcement):

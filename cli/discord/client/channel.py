@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from http import HTTPStatus
 
 import aiohttp
 import discord
 
-from cli.discord.bindings import POSTS_REMEMBERED, Missed, Sending
+from cli.discord.bindings import Missed, Sending, Telling
 from cli.discord.client.pin import TOO_MANY_OLD_EDITS, Pin
 from cli.discord.client.widgets import contents
 from cli.discord.messages import Message
@@ -162,29 +163,36 @@ class Channel:
                 return
         await self._record(sending=None)
 
+    async def remember(self, tellings: Mapping[int, Telling], place: int) -> None:
+        """Of messages that answered a member for all to see, in the channel or a thread."""
+        there = {"channel": 0 if place == self.bindings.now.channel else place}
+        async with self.lock:
+            posts = {message: telling.model_copy(update=there) for message, telling in tellings.items()}
+            await asyncio.to_thread(self.bindings.remember, posts)
+
     async def _record_told(self, sent: Sending, message: int) -> None:
-        now = self.bindings.now
-        posted = [*now.posted.items(), *([(message, sent.telling)] if sent.telling else ())]
-        cursor = {"sent": (*now.sent, sent.name)} if sent.direct or sent.name else {"told": sent.seal}
-        await self._record(sending=None, posted=dict(posted[-POSTS_REMEMBERED:]), **cursor)
+        is_named = sent.direct or sent.name
+        cursor = {"sent": (*self.bindings.now.sent, sent.name)} if is_named else {"told": sent.seal}
+        posts = {message: sent.telling} if sent.telling else {}
+        await asyncio.to_thread(self.bindings.remember, posts, sending=None, **cursor)
 
     async def _retell(self, message: int, post: Post | None) -> None:
         posted = dict(self.bindings.now.posted)
-        direct = posted[message].channel
-        sent = self.client.get_partial_messageable(direct or self.bindings.now.channel).get_partial_message(
-            message
-        )
+        elsewhere = posted[message].channel
+        place = self.client.get_partial_messageable(elsewhere or self.bindings.now.channel)
         try:
-            if post and post.telling and await _edited(sent, post.message):
-                posted[message] = post.telling.model_copy(update={"channel": direct})
+            if post and post.telling and await _edited(place.get_partial_message(message), post.message):
+                posted[message] = post.telling.model_copy(update={"channel": elsewhere})
             else:
                 del posted[message]
                 with suppress(discord.NotFound):
-                    await sent.delete()
-        except discord.Forbidden:
-            if not direct:
+                    await place.get_partial_message(message).delete()
+        except discord.HTTPException as error:
+            if not (elsewhere and error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.BAD_REQUEST)):
                 raise
-            posted.pop(message, None)  # One who has blocked the bot must not hold up the channel.
+            # A closed thread, or a member who has blocked the bot, must not hold up the channel.
+            self.table.warn(f"A message outside the channel still has words that were taken back ({error}).")
+            posted.pop(message, None)
         await self._record(posted=posted)
 
     async def _post(self, channel: discord.PartialMessageable, post: Post) -> None:

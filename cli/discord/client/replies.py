@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -32,20 +33,21 @@ class Reply:
     async def acknowledge(self) -> None:
         await self._interaction.response.defer(ephemeral=not self.public, thinking=not self.in_place)
 
-    async def show(self, answer: Answer) -> None:
+    async def show(self, answer: Answer) -> list[int]:
+        """Returns the ids of the messages that hold it."""
         first, *further = answer.messages or said("There is nothing to show.")
         pressed = self._interaction.message
         if not (self.in_place and pressed) or answer.moves_on:
-            await self._interaction.edit_original_response(**replacement(first, self._key))
+            edited = await self._interaction.edit_original_response(**replacement(first, self._key))
         elif not (further or first.rows) and (noted := with_footnote(pressed.content, first.text)):
-            await self._interaction.edit_original_response(content=noted)
+            edited = await self._interaction.edit_original_response(content=noted)
         else:
-            further.insert(0, first)
-        await self.add(further)
+            return await self.add([first, *further])
+        return [edited.id, *await self.add(further)]
 
-    async def add(self, messages: Sequence[Message]) -> None:
-        for message in messages:
-            await self._interaction.followup.send(**contents(message, self._key), ephemeral=not self.public)
+    async def add(self, messages: Sequence[Message]) -> list[int]:
+        send = partial(self._interaction.followup.send, ephemeral=not self.public, wait=True)
+        return [(await send(**contents(message, self._key))).id for message in messages]
 
     async def add_what_was_missed(self) -> None:
         """A direct message that could not be sent is forgotten only once it has been handed over."""

@@ -143,6 +143,17 @@ async def test_the_channel_gets_the_players_recap_once_and_it_follows_what_is_ta
         assert recaps() == []
 
 
+async def test_a_report_that_was_asked_for_in_the_channel_loses_what_is_hidden_later(heroes):
+    heroes.script("session start\nnote xyzzy\nnote dawn")
+    async with serving(heroes) as server:
+        asked = await server.bo.slash(server.channel, "recap")
+        await server.bo.slash(server.channel, "standings")
+        assert "xyzzy" in text(asked)
+        await server.restart()
+        await server.line("hide 5")
+        assert "xyzzy" not in text(asked) and "dawn" in text(asked) and server.warnings == []
+
+
 async def test_the_pin_has_the_heroes_and_the_boss_and_counts_the_minions(heroes):
     heroes.script(f"character add Thug {SHEET} --minion --count 60\ncharacter add Overlord {SHEET} --npc")
     heroes.script('initiative Thug,Overlord\ncondition "Thug 7" unconscious')

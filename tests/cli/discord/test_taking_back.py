@@ -60,7 +60,7 @@ async def test_a_post_that_cannot_be_edited_is_deleted_or_tried_again(heroes, st
 
 
 async def test_only_the_latest_posts_are_remembered(heroes, monkeypatch):
-    monkeypatch.setattr("cli.discord.client.channel.POSTS_REMEMBERED", 2)
+    monkeypatch.setattr("cli.discord.bindings.POSTS_REMEMBERED", 2)
     async with serving(heroes) as server:
         heroes.script("note one\nnote two\nnote three")
         await server.wait(2)
