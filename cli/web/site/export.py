@@ -45,7 +45,16 @@ PLAIN_PAGES = (
     "stats",
     "rules",
 )
-ASSETS = ("icon.svg", "page.css", "reading.css", "table.css", "annual.css", "browser.js", "page.js", "replay.js")
+ASSETS = (
+    "icon.svg",
+    "page.css",
+    "reading.css",
+    "table.css",
+    "annual.css",
+    "browser.js",
+    "page.js",
+    "replay.js",
+)
 
 
 def export_site(view: View, path: Path, **filters: Any) -> None:
