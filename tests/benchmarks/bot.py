@@ -6,7 +6,6 @@ Each time includes SimCord's own work, and the post and the pin that follow. On 
 made all the posts and buttons that it can remember. It exits 1 if anything takes over 1.5 times as long there.
 """
 
-import argparse
 import asyncio
 import os
 import shutil
@@ -19,7 +18,7 @@ from statistics import median
 from cli.discord.bindings import POSTS_REMEMBERED
 from cli.discord.client import pin
 from cli.discord.offers import MOST_OFFERS, Offer
-from tests.benchmarks.pages import MOST_RATIO, ROUNDS, campaign
+from tests.benchmarks.pages import MOST_RATIO, ROUNDS, campaign, two_sizes
 from tests.cli.discord.server import answers, press, serving
 from tests.table import Table
 
@@ -64,11 +63,7 @@ async def times(table, is_worn):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--small", type=int, default=1000)
-    parser.add_argument("--large", type=int, default=100_000)
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns for another run")
-    options = parser.parse_args()
+    options = two_sizes(__doc__)
     pin.POLLS_BETWEEN_EDITS = 0
     results = []
     with tempfile.TemporaryDirectory() as scratch:

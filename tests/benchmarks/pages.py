@@ -128,12 +128,16 @@ def delays(table, link):
     return writes, [when - written[number] for number, when in heard]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def two_sizes(doc):
+    parser = argparse.ArgumentParser(description=doc.splitlines()[0])
     parser.add_argument("--small", type=int, default=1000)
     parser.add_argument("--large", type=int, default=100_000)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns for another run")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main():
+    options = two_sizes(__doc__)
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         folder.mkdir(exist_ok=True)
