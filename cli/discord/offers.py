@@ -11,8 +11,6 @@ from cli.application.files.channels import BUTTON
 from cli.application.files.records import Records
 
 MOST_OFFERS = 3000
-# Left out of an id where they are unset, so that the ids of stored offers hold.
-_PLACEMENT = {"home", "apart", "page"}
 
 
 class Blank(BaseModel, frozen=True):
@@ -61,15 +59,15 @@ class Offer(BaseModel, frozen=True):
 
     @property
     def id(self) -> str:
-        return self._digest({name for name in _PLACEMENT if not getattr(self, name)})
+        return self._digest()
 
     @property
     def deed(self) -> str:
         """Names what it does, wherever it is drawn."""
-        return self._digest(_PLACEMENT)
+        return self._digest("home", "apart", "page")
 
-    def _digest(self, without: set[str]) -> str:
-        return hashlib.sha256(self.model_dump_json(exclude=without).encode()).hexdigest()[:32]
+    def _digest(self, *without: str) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude={*without}).encode()).hexdigest()[:32]
 
 
 class Offers:
