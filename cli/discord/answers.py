@@ -33,7 +33,6 @@ from ledger.errors import LedgerError, Malformed, Refusal
 from projections.document import Block, Cell, Line, Table, advice_line
 from projections.pending import latest_drafts
 from projections.sheets import side_by_side
-from projections.wording.news import is_told
 
 # How many lines a list has, unless the reader asks for more.
 USUAL_LAST = "20"
@@ -256,7 +255,7 @@ class Responder:
             if any(way not in in_channel for way in reminder.advice.suggestions):
                 parts.append(self._advice(reminder))
         shown = news.view.entry(step.entry.number)
-        posted = news.lines(shown) if is_told(shown) and not self._home else []
+        posted = news.lines(shown) if news.tells(shown) and not self._home else []
         echoed = posted and not step.keys and all(part in posted for part in parts)
         undo = amending_key(self.conversation.buttons, Undo()) if not step.entry.amends else None
         if keys := [*step.keys, *([undo] if undo else [])]:

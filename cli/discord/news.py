@@ -30,7 +30,7 @@ from projections.document import Line, without_suggestions
 from projections.pending import offered
 from projections.turns import who_acts
 from projections.wording.narration import headline_in, told
-from projections.wording.news import is_told, revealed_by
+from projections.wording.news import is_news, revealed_by
 
 # More public entries than this at once become one summary, which quotes the last few.
 LONGEST_BACKLOG = 20
@@ -54,7 +54,7 @@ class News:
             notice = f"The campaign was put back to another copy. Its last entry is {self.view.number}."
             return [Post(self.seal, one_message([Line(notice)]))]
         after = number_of(binding.told)
-        public = list(islice(filter(is_told, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
+        public = list(islice(filter(self.tells, self.view.entries(after, struck=True)), LONGEST_BACKLOG + 1))
         too_many = len(public) > LONGEST_BACKLOG
         posts = [self._digest(after, self.view.number)] if too_many else list(self._each(public))
         members = {
@@ -96,11 +96,15 @@ class News:
         if upto - telling.after > 1:
             return self._digest(telling.after, upto)
         entry = self.view.entry(upto)
-        if not is_told(entry):
+        if not self.tells(entry):
             return None
         # A post's numbers take a replay, which is spared where its words have not changed.
         now = self._telling(entry)
         return Post(entry.seal, Message(""), telling=now) if now == telling else self._post(entry)
+
+    def tells(self, entry: Entry) -> bool:
+        """Whether an entry that the view has shown is posted."""
+        return is_news(self.view, entry)
 
     def lines(self, entry: Entry) -> list[Line]:
         """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
@@ -179,7 +183,7 @@ class News:
         return Telling(after=entry.number - 1, seal=entry.seal, words=fingerprint(words))
 
     def _digest(self, after: int, upto: int) -> Post:
-        newest = filter(is_told, self.view.entries(after, upto, newest_first=True, struck=True))
+        newest = filter(self.tells, self.view.entries(after, upto, newest_first=True, struck=True))
         quoted = [
             Line(shortened(headline_in(self.view, it), 200), entry=it.number) for it in islice(newest, QUOTED)
         ]

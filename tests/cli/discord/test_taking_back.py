@@ -88,3 +88,12 @@ async def test_the_judge_is_asked_in_private_before_a_secret_real_name_is_posted
         await press(server.judge, answers(asked), "Keep this secret")
         await server.wait(2)
         assert "is late [secret]" in heroes.text("log") and "Quill" not in channel(server)
+
+
+@pytest.mark.parametrize("mend", ["undo", "hide 4"])
+@pytest.mark.parametrize("slip", ["note xyzzy", "note xyzzy --whisper Ada"])
+async def test_the_channel_is_not_pointed_to_what_it_may_not_read(heroes, slip, mend):
+    async with serving(heroes) as server:
+        await server.line(slip)
+        assert "#4" in text(await server.line(mend))
+        assert server.entries_posted() == []
