@@ -20,7 +20,7 @@ from cli.verbs.verb import ReportVerb, Values
 from ledger.advice import Advice, Suggestion
 from ledger.campaign import Campaign
 from ledger.common.amending.secrecy import EntryHidden
-from ledger.common.amending.strikes import Amended
+from ledger.common.amending.strikes import Amended, EntriesRestored
 from ledger.common.sessions import EndSession, SessionEnded
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -196,8 +196,12 @@ class News:
 
     def _latest_recap(self, after: int) -> Iterator[Post]:
         """Only of an evening that has just been played here, and not of those that a merge or an import brings."""
-        ended = next(self.view.entries(after, tag=f"kind:{SessionEnded.kind}", newest_first=True), None)
-        if ended and ended.verb == EndSession.verb and not (ended.merged_from or ended.origin):
+        ended = next(self.view.entries(tag=f"kind:{SessionEnded.kind}", newest_first=True), None)
+        if not ended or ended.verb != EndSession.verb or ended.merged_from or ended.origin:
+            return
+        redone = self.view.history.entries(after, tag=f"kind:{EntriesRestored.kind}")
+        restored = (event for entry in redone for event in entry.events_of(EntriesRestored))
+        if ended.number > after or any(it.first <= ended.number <= it.last for it in restored):
             for part, post in enumerate(self.report("recap", {"session": str(ended.session)}, ended.number)):
                 yield post._replace(name=f"recap {ended.seal}/{part}")
 

@@ -143,6 +143,16 @@ async def test_the_channel_gets_the_players_recap_once_and_it_follows_what_is_ta
         assert recaps() == []
 
 
+async def test_the_recap_comes_back_when_the_sessions_end_does(heroes):
+    heroes("session start")
+    async with serving(heroes) as server:
+        counts = []
+        for line in ("session end", "undo", "redo", "note dawn", "undo", "redo"):
+            await server.line(line)
+            counts.append(sum(post.content.startswith("**Test, session 1") for post in server.posts()))
+        assert counts == [1, 0, 1, 1, 1, 1]
+
+
 async def test_a_report_that_was_asked_for_in_the_channel_loses_what_is_hidden_later(heroes):
     heroes.script("session start\nnote xyzzy\nnote dawn")
     async with serving(heroes) as server:
