@@ -39,10 +39,12 @@ class Offering(NamedTuple):
     # Whether the text only names the buttons, so that it is not said again above a list that bears it.
     is_title: bool = False
     as_list: bool = False
+    # What its list is called if it has no text.
+    name: str = "More"
 
     def rows(self) -> list[Row]:
         if self.as_list:
-            return [Picker(self.text or "More", items) for items in chunks(self.buttons, MOST_CHOICES)]
+            return [Picker(self.text or self.name, items) for items in chunks(self.buttons, MOST_CHOICES)]
         return [*chunks(self.buttons, BUTTONS_IN_A_ROW)]
 
 

@@ -78,14 +78,15 @@ class Drawing:
         """A message holds no inputs, so each of its buttons holds what stands picked."""
         picks, dice = _picks(step), step.dice or ""
         if chosen := [*(pick.label for pick in step.picked), *([f"dice {dice}"] if dice else [])]:
-            yield Line(f"With: {', '.join(chosen)}")
+            yield Line(f"Picked: {', '.join(chosen)}")
         pickers = list(self._pickers(step, picks, dice))
-        yield from pickers[:1]
+        above = 0 if step.options and all(option.rare for option in step.options) else 1
+        yield from pickers[:above]
         for group in step.groups:
             offers = ((key, self.offer(key.press, picks=picks, dice=dice)) for key in group.keys)
             buttons = [self._button(key, offer, bool(group.keypad)) for key, offer in offers]
-            yield Offering(group.title, buttons, is_title=True)
-        yield from pickers[1:]
+            yield Offering(group.title, buttons, is_title=True, name=step.title)
+        yield from pickers[above:]
 
     def again(self, step: MenuStep, page: int = 0) -> Offer:
         """The offer that draws a menu as it stands."""
@@ -99,7 +100,8 @@ class Drawing:
                 own = pick.press.encoded()
                 gone = [own] if option.several else [other.press.encoded() for other in option.picks]
                 kept = (*(other for other in picks if other not in gone), *([] if pick.picked else [own]))
-                label = f"{'Take off' if pick.picked else option.title}: {pick.label}"
+                lead = "Take off" if pick.picked else option.title
+                label = pick.label if pick.label.startswith(lead) else f"{lead}: {pick.label}"
                 key = Key(step.press, label, price=pick.price)
                 offer = self.offer(step.press, picks=kept, dice=dice, redraws=True)
                 items.append((option.title, Button(_label(key), offer)))

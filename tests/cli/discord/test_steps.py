@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli.discord.server import answers, labels, pick, press, serving, text
+from tests.cli.discord.server import answers, labels, pick, press, serving, text, widgets
 
 pytestmark = pytest.mark.anyio
 
@@ -41,7 +41,7 @@ async def test_real_dice_and_options_on_a_sheet_last_through_the_list_of_targets
         judge = server.judge
         shifted = answers(await pick(judge, await sheet(server, judge, name="Ada"), "+1 CS"))
         entered = await judge.submit_modal(await pick(judge, shifted, "Real dice"), {"dice": "12"})
-        assert "With: +1 CS, dice 12" in text(entered)
+        assert "Picked: +1 CS, dice 12" in text(entered)
         targets = answers(await press(judge, answers(entered), "Bare hands"))
         again = server.later_tap(judge, targets, "Bo")
         await press(judge, targets, "Bo")
@@ -71,3 +71,17 @@ async def test_a_result_offers_its_next_step(heroes):
     heroes("award Ada 100 patrol")
     async with serving(heroes) as server:
         assert labels(*answers(await server.ada.slash(server.channel, "bank", amount=50))) == ["Ask: Advance"]
+
+
+async def test_a_crowd_of_targets_is_the_first_list_and_bears_the_question(heroes):
+    heroes.script('character add Thug --stats "Ty Ty Ty Ty Ty Ty Ty" --minion --count 45\ninitiative Thug')
+    async with serving(heroes) as server:
+        (targets,) = answers(await press(server.ada, await sheet(server, server.ada), "Bare hands"))
+        first = widgets(targets)[0]
+        assert (first["placeholder"], first["options"][0]["label"]) == ("Attack whom?", "Thug 1")
+
+
+async def test_an_option_does_not_say_its_title_twice(heroes):
+    async with serving(heroes) as server:
+        options = widgets((await sheet(server, server.ada))[-1])[0]["options"]
+        assert {"Needs red", "Column shift: +1 CS"} <= {option["label"] for option in options}
