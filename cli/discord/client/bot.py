@@ -313,7 +313,8 @@ class Bot(discord.Client):
         if table_in(self.tables, _channel_of(interaction)):
             await _tell(interaction, "You have no hero in this game. Ask the Judge for one.")
         else:
-            await _tell(interaction, "There is no game in this channel.")
+            advice = "Go to the game's channel, or ask the Judge to connect this one."
+            await _tell(interaction, f"There is no game in this channel. {advice}")
 
     def _unfit_channel(self, invitation: str) -> LedgerError | None:
         if not self.tables.essential:

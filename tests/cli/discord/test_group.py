@@ -118,7 +118,7 @@ async def test_a_thread_of_the_channel_is_part_of_the_game_and_another_channels_
         await press(server.ada, answers(await server.ada.slash(ours, "sheet")), "Dodge")
         assert server.entries_posted() == [4, 5]
         assert "no hero" in text(await server.stranger.slash(ours, "sheet"))
-        assert "no game" in text(await server.ada.slash(theirs, "sheet"))
+        assert "Go to the game's channel" in text(await server.ada.slash(theirs, "sheet"))
 
 
 @pytest.mark.parametrize("system", ["faserip", "gurps", "storypath"])
