@@ -109,7 +109,7 @@ PLOTS = {
         ?damage Boss 5000 -d 1 --secret
         ?condition Mook,xyzzy-ninja unconscious --secret
         fight end
-        victory party Mook
+        victory party Mook --everyone
         ?pool create xyzzy-pool Ada,Bo --secret
         ?thread open xyzzy-thread --secret
         character rename Boss {{word}}-boss --secret
