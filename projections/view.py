@@ -182,13 +182,15 @@ class View(Generic[S]):
         """What was recorded by a point, whenever it happened."""
         return self.then(self.history.at(self.point(point)))
 
-    def find(self, name: str, sort: str = ANY) -> str:
+    def find(self, name: str, sort: str = ANY, people: bool = False) -> str:
         """The id of the one thing with a visible sheet that a name, or the start of one, refers to."""
-        return NameResolver(self.system, self.state, self._may_show).find(name, sort)
+        if (who := self.resolver.exactly(name, CHARACTER)) and not self._may_show(who):
+            raise Refusal(f"Only the Judge sees {self.name(who)}'s sheet.", "The dossier has what you know.")
+        return NameResolver(self.system, self.state, self._may_show, people).find(name, sort)
 
     def find_shown(self, name: str) -> str:
         """`find`, or else someone without stats."""
-        return NameResolver(self.system, self.state, self._may_show, people=True).find(name)
+        return self.find(name, people=True)
 
     def _may_show(self, who: str) -> bool:
         return self.sees(who) or self.state.is_person(who)

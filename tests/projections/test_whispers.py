@@ -217,3 +217,10 @@ def test_a_recap_calls_what_went_in_secret_neither_lost_nor_spent(heroes):
     heroes.script("award Ada 99 start\nsession start\nroll Ada A -k 10 -d 99 --secret\npenalize Ada 3 rude")
     (total,) = heroes("recap")["totals"]
     assert (total["spent"], total["lost"], total["unexplained"], total["net"]) == (0, 3, 10, -13)
+
+
+def test_a_player_who_asks_for_a_known_foes_sheet_is_not_told_that_he_does_not_exist(heroes):
+    heroes(f"character add Shade {PLAIN} --npc --whisper Ada")
+    for verb in ("show", "statement"):
+        heroes.refused(f"{verb} Shade --as-player Ada", because="Only the Judge sees Shade's sheet")
+        heroes.refused(f"{verb} Shade --as-player Bo", because="no character")
