@@ -96,8 +96,7 @@ class Conversation:
         if inputs.along and not request.dry_run:
             # The Judge has just read every price, and those that go first must not make the others stale.
             along = [self._request(other)._replace(seen=None) for other in inputs.along]
-            stored = submit_together(self.application, [*along, request])
-            return results.result(self.buttons, stored)
+            return self._result(submit_together(self.application, [*along, request]))
         match self.application.submit(request):
             case Refused(error):
                 raise error
@@ -115,7 +114,11 @@ class Conversation:
             case Stored(entry, repeated=True) if entry.batch:
                 raise Refusal("That key belongs to several commands.", field="key")
             case Stored() as stored:
-                return results.result(self.buttons, stored)
+                return self._result(stored)
+
+    def _result(self, stored: Stored) -> ResultStep:
+        vars(self).pop("buttons", None)  # Any that were drawn on the way are from before the entry.
+        return results.result(self.buttons, stored)
 
     def _answered(self, press: Press, may_add: bool) -> RefusalStep:
         """Its menu or form has stored something else, which the reader may never have seen."""

@@ -158,6 +158,14 @@ def test_the_session_is_ended_and_its_recap_copied_in_three_taps(finger, table, 
     assert "stopped major crime" in copied and not set(copied) & set("\\`")
 
 
+def test_the_recap_that_a_sessions_end_offers_is_of_the_ended_session(finger, table):
+    judge = finger()
+    judge.table("End session")
+    judge.tap("End the session")
+    offered = judge.page.input_value("#recap-text")
+    assert "still being played" not in offered and table("recap")["seal"] in offered
+
+
 def test_a_use_adds_one_tap_before_the_die_and_takes_one_after_it(finger, table):
     table("rules set dice=ask uses.focus.effect=shift uses.focus.price=20")
     table("rules set uses.push.effect=color uses.push.price=30")
