@@ -14,6 +14,7 @@ from ledger.integrity.verifier import Verdict
 from ledger.integrity.verify import last_seal_in, merged_seal
 
 MOST_FAULTS_SHOWN = 5
+DIGITS_OF_A_SEAL = 64
 
 
 async def verifying(host: Host, queue: Queue, request: Request) -> Response:
@@ -33,6 +34,7 @@ def _page(host: Host, pasted: str | None) -> Response:
         merged=verdict and verdict.seal_merged_as and merged_seal(verdict),
         seal=seal,
         no_seal=no_seal,
+        cut_short=verdict and seal and len(seal.partition(":")[2]) < DIGITS_OF_A_SEAL,
         pasted=pasted if no_seal else "",
     )
     with host.pool.borrowed() as campaign:

@@ -30,6 +30,13 @@ def test_a_seal_is_found_in_a_pasted_recap(check, evening):
     assert "There is no seal in that text" in refused and "is sound" not in refused
 
 
+def test_a_seal_that_was_cut_short_is_not_called_proof(check, evening):
+    seal = evening("recap")["seal"]
+    assert "cut short" not in check(seal)
+    assert "cut short" in (answer := check(seal[:20])) and "nothing up to entry" not in answer
+    assert "cut short" in check(seal[:8])
+
+
 def test_caches_that_disagree_are_rebuilt(check, evening):
     award_many(evening, 2 * INTERVAL)
     sql(evening.path, "UPDATE cache_snapshots SET state = x'00' WHERE number = ?", INTERVAL)
