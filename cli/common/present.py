@@ -1,6 +1,7 @@
 """What the editing verbs of every game open on."""
 
 from cli.verbs.present import Among, Holdings, Present, held
+from ledger.common.sessions import attendance
 from ledger.story.wording import wording_of
 from projections.view import View
 
@@ -28,7 +29,14 @@ def without_stats(view: View, verb: str, who: str) -> Holdings:
 
 def _session(view: View, number: int) -> Holdings:
     session = view.session(number)
-    return {"title": held(session.title), "date": held(session.date)}
+    there = [who for who in attendance(view.history, number) if view.knows(who)]
+    away = [who for who in view.player_characters() if who not in there]
+    return {
+        "title": held(session.title),
+        "date": held(session.date),
+        "present": Among(tuple((who, view.name(who)) for who in away)),
+        "absent": Among(tuple((who, view.name(who)) for who in there)),
+    }
 
 
 PRESENT = {

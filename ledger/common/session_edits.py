@@ -36,7 +36,9 @@ class AddSession(Command):
     date: Annotated[Day, opt("The day of play, if it is known.", "YYYY-MM-DD"), Wording(usual=True)] = ""
     number: Annotated[Count | None, opt("Its number, if not the next.", "N")] = None
     present: Annotated[
-        Who, opt("The heroes who were there.", "WHO", refers="who"), Wording("Were there", usual=True)
+        Who,
+        opt("The heroes who were there.", "WHO", refers="who"),
+        Wording("Were there", usual=True, among="the party"),
     ] = ()
     # An import gives it, for a log that has dates and no numbers.
     by_date: Annotated[bool, opt("")] = False
@@ -64,14 +66,16 @@ class EditSession(Command):
     section = "Campaign"
     example = "session edit 3 --date 2026-03-14"
 
-    number: Annotated[Count, arg("N")]
+    number: Annotated[Count, arg("N"), Wording("Session")]
     title: Annotated[Label, opt("Its title.", "TITLE"), Wording(usual=True)] = ""
     date: Annotated[Day, opt("The day of play.", "YYYY-MM-DD"), Wording(usual=True)] = ""
     present: Annotated[
-        Who, opt("Count these heroes as there.", "WHO", refers="who"), Wording("Were there", usual=True)
+        Who,
+        opt("Count these heroes as there.", "WHO", refers="who"),
+        Wording("Were there after all", usual=True),
     ] = ()
     absent: Annotated[
-        Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent", usual=True)
+        Who, opt("Count these as absent.", "WHO", refers="who"), Wording("Were absent after all", usual=True)
     ] = ()
     # A merge gives it, to put two copies' evenings in order of date.
     swap: Annotated[Count | None, opt("", "N")] = None

@@ -123,17 +123,21 @@ def trail_of(buttons: Buttons, press: Press) -> list[str]:
     command = view.system.commands.get(press.verb)
     asks = ["Asking the Judge"] if command and buttons.actor.must_ask(command, press.values) else []
     dice = [f"Real dice: {press.dice}"] if press.dice else []
-    about = [*map(view.name, subjects(view, press.values)), *_requests_named(buttons, press)]
+    about = [*map(view.name, subjects(view, press.values)), *_numbers_named(buttons, press)]
     return list(dict.fromkeys([*asks, *about, *press.trail, *dice]))
 
 
-def _requests_named(buttons: Buttons, press: Press) -> Iterator[str]:
-    """The press holds only a request's number."""
+def _numbers_named(buttons: Buttons, press: Press) -> Iterator[str]:
+    """The press holds only the number of a request, or of what is edited."""
+    edited = buttons.controls.present.get(press.verb)
     for field in buttons.fields(press.verb) if press.verb in buttons.view.system.commands else ():
-        if field.param.refers == "request" and (number := press.values.get(field.param.name)):
+        number = press.values.get(field.param.name)
+        if number and field.param.refers == "request":
             yield from (
                 text for value, text in names_for(buttons.view, field.param) or () if value == str(number)
             )
+        elif number and field.number and edited and field.param.name in edited.about:
+            yield f"{field.label} {number}"
 
 
 def _offered(buttons: Buttons, menu: Menu, press: Press, inputs: Inputs) -> MenuStep:

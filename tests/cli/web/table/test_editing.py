@@ -1,7 +1,10 @@
 """A form that edits opens on the present values, and sends only what was changed."""
 
+import re
+
 import pytest
 
+from tests.cli.web.table.test_presses import act
 from tests.cli.web.table.touching import CAMPAIGN, in_view, last
 
 FASERIP = f"""{CAMPAIGN}
@@ -164,3 +167,20 @@ def test_a_sheets_form_marks_what_is_secret(finger, table, expect):
     expect(row(form, "Xyzzy").locator(".tag.secret")).to_be_visible()
     expect(form.locator(".tag.secret")).to_have_count(3)
     row(form, "Xyzzy").scroll_into_view_if_needed()
+
+
+def test_a_sessions_form_names_the_session_and_offers_only_heroes_whose_attendance_can_change(table, served):
+    table("character add Brute --like Ada --npc")
+    table("session add Earlier --number 7 --present Ada")
+    table("character retire Ada")
+    form = act(served, "Judge", {"verb": "session edit", "values": {"number": "7"}, "form": True}).text
+    offered = {
+        field: {table(f"show {who}")["name"] for who in re.findall(f'name="f.{field}" value="([^"]+)"', form)}
+        for field in ("present", "absent")
+    }
+    assert "Session 7" in form
+    assert (
+        offered["absent"] == {"Ada"}
+        and "Bo" in offered["present"]
+        and not {"Ada", "Brute"} & offered["present"]
+    )
