@@ -79,9 +79,9 @@ document.addEventListener("click", ({ target }) => {
   if (target.dataset.copyFrom) copyFrom(target);
 });
 
-// The More menu closes as a menu does: by a tap elsewhere, or Escape.
+// The More menu closes as a menu does: by a choice, a tap elsewhere, or Escape.
 document.addEventListener("click", ({ target }) => {
-  if (!target.closest("#more-pages")) document.getElementById("more-pages")?.removeAttribute("open");
+  if (!target.closest("#more-pages summary")) document.getElementById("more-pages")?.removeAttribute("open");
 });
 document.addEventListener("keydown", ({ key }) => {
   const menu = document.querySelector("#more-pages[open]");

@@ -76,6 +76,13 @@ def test_the_home_page_has_help_before_any_campaign_and_says_none_once_it_has_st
         assert Reading(home.post("quit").text).links == []
 
 
+def test_beside_a_damaged_campaign_help_says_how_to_get_it_back(folder):  # noqa: F811
+    with at_home(folder) as home:
+        new(home)
+        next(folder.rglob("*.karma")).with_name("torn.karma").write_text("torn")
+        assert help_of(home, "") == "judge-trouble#a-campaign-will-not-open"
+
+
 def test_a_hosted_server_has_help_under_its_own_path_for_judges_players_and_strangers(shared, tmp_path):
     with hosted(tmp_path / "hosted") as host:
         judge = host.judge()
@@ -166,6 +173,7 @@ def test_help_opens_beside_the_screen_and_back_returns_to_it_as_it_was_left(shar
     with manual.expect_event("close"):
         manual.click("#back", no_wait_after=True)
     assert log.input_value("[name=search]") == "half typed"
+    assert not log.is_visible("#help"), "the menu would cover the screen"
 
 
 def test_without_a_tab_of_its_own_back_leads_to_the_screen_that_was_left(shared, visit):
