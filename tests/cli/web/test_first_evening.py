@@ -122,7 +122,7 @@ def test_the_examples_of_moving_in_are_read_as_the_page_says(table, tmp_path):
     for number, example in enumerate(examples("moving-in")):
         file = tmp_path / f"{number}.txt"
         file.write_text(example, encoding="utf-8")
-        table(f"import {file}")
+        table(f"import {file}" + " --answer public" * ("Secret:" in example))
     table("check Cinder karma.earned=30")
     recap = table.text("recap --session 1")
     assert "lantern" in recap
