@@ -202,7 +202,7 @@ def test_a_script_can_adopt_the_rule_and_a_dry_run_does_not(table):
 
 def test_the_chronicle_and_a_dossier_tell_the_past_first(playing):
     playing("note 'Kit is back' --for-session 2")
-    playing.text("import - --answer apart", "Session 1: Dawn, 2021-01-09\nKit arrives.")
+    playing.text("import - --answer apart --answer public", "Session 1: Dawn, 2021-01-09\nKit arrives.")
     story = playing.text("export --format markdown")
     places = [
         story.index(words) for words in ("## Session 1: Dawn", "Kit arrives", "## Session 2", "## Session 3")

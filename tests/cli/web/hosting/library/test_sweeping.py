@@ -29,7 +29,7 @@ def lying_about(host):
     stores = host.hosting.stacks.stores
     if is_url(stores.prefix):
         return host.register.query("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'campaign%'")
-    return sorted(Path(stores.secret).glob("*/*"))
+    return sorted(path for path in Path(stores.secret).glob("*/*") if path.name != "register.sqlite")
 
 
 def sweep_after(host, seconds):
