@@ -168,8 +168,7 @@ class News:
     def _each(self, public: list[Entry]) -> Iterator[Post]:
         for batch, run in groupby(public, lambda entry: entry.batch):
             entries = list(run)
-            ends_session = entries[-1].verb == EndSession.verb and not entries[-1].merged_from
-            if batch is not None and len(entries) > 1 and not ends_session:
+            if batch is not None and len(entries) > 1 and not self._ends_an_evening(entries[-1]):
                 yield self._digest(entries[0].number - 1, entries[-1].number)
             else:
                 yield from map(self._post, entries)
@@ -194,10 +193,13 @@ class News:
         seal, message = self.view.entry(upto).seal, one_message([lead, *reversed(quoted)])
         return Post(seal, message, telling=Telling(after=after, seal=seal, words=fingerprint(message.text)))
 
+    def _ends_an_evening(self, shown: Entry) -> bool:
+        """One that was played here, and not one that a merge or an import brings. Players are not shown which."""
+        return shown.verb == EndSession.verb and not self.view.history.entry(shown.number).origin
+
     def _latest_recap(self, after: int) -> Iterator[Post]:
-        """Only of an evening that has just been played here, and not of those that a merge or an import brings."""
         ended = next(self.view.entries(tag=f"kind:{SessionEnded.kind}", newest_first=True), None)
-        if not ended or ended.verb != EndSession.verb or ended.merged_from or ended.origin:
+        if not (ended and self._ends_an_evening(ended)):
             return
         redone = self.view.history.entries(after, tag=f"kind:{EntriesRestored.kind}")
         restored = (event for entry in redone for event in entry.events_of(EntriesRestored))

@@ -8,6 +8,7 @@ import pytest
 from cli.tools import TOOLS
 from tests.cli.discord.server import answers, labels, pick, plain, press, serving, text
 from tests.cli.discord.test_limits import check_everything_sent
+from tests.table import Table
 
 pytestmark = pytest.mark.anyio
 SHEET = '--stats "Ty Ty Ty Ty Ty Ty Ty"'
@@ -151,6 +152,17 @@ async def test_the_recap_comes_back_when_the_sessions_end_does(heroes):
             await server.line(line)
             counts.append(sum(post.content.startswith("**Test, session 1") for post in server.posts()))
         assert counts == [1, 0, 1, 1, 1, 1]
+
+
+async def test_an_evening_that_a_merge_brings_is_one_summary_without_a_recap(heroes, tmp_path):
+    heroes(f"backup {(other := Table(tmp_path / 'other.bak')).path}")
+    other.script("session start\nnote dawn\nsession end")
+    heroes("note ours")
+    async with serving(heroes) as server:
+        before = len(server.posts())
+        heroes(f"merge {other.path}")
+        await server.wait(2)
+        assert len(server.posts()) == before + 1
 
 
 async def test_a_report_that_was_asked_for_in_the_channel_loses_what_is_hidden_later(heroes):
