@@ -114,7 +114,17 @@ def test_a_long_campaign_has_only_some_of_its_sessions_marked(served, evening, m
     ]
     evening.script("session end\nsession start\n" * 20)
     marked = re.findall(r"Session (\d+) starts at", served.get("Players", "replay").text)
-    assert marked == ["1", "2", "8", "15"]
+    assert marked == ["1", "7", "13", "19"]
+
+
+def test_a_long_campaign_lists_the_sessions_around_the_point_shown(served, evening, monkeypatch):
+    monkeypatch.setattr(replay, "MOST_LISTED", 4)
+    evening.script("session end\nsession start\n" * 20)
+    for at, listed in (("1", "4 3 2 1"), ("session:10", "12 11 10 9"), ("", "21 20 19 18")):
+        assert (
+            re.findall(r"End of session (\d+)<", served.get("Players", f"replay?at={at}").text)
+            == listed.split()
+        )
 
 
 def test_a_point_that_is_out_of_order_has_its_caveat(served, evening):

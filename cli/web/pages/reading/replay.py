@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from math import ceil
+from operator import attrgetter
 
 from markupsafe import Markup
 
@@ -12,12 +13,15 @@ from cli.web.pages.renderer import Page, PageRenderer
 from ledger.common.sessions import SessionStarted
 from ledger.entry import Entry
 from ledger.log.cuts import Cut
+from ledger.log.read_models.sessions import Sitting
 from ledger.model.state import CHARACTER
 from projections.periods import period
 from projections.view import ReplayStep, View
 
 # A longer campaign has this many of its sessions marked, spread over the timeline.
 MOST_MARKS = 12
+# And this many in its list. The timeline reaches the others.
+MOST_LISTED = 150
 
 
 def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
@@ -36,6 +40,7 @@ def replay_page(pages: PageRenderer, now: View, name: str | None) -> Page:
         who=who,
         cast=[member for member in cast if pages.to.live or not roster[member].npc],
         marks=_marks(now),
+        sessions=_near(now, pages.view),
         earlier=next(session_starts(now, 0, number - 1, newest_first=True), None),
         later=next(session_starts(now, number), None),
         moment=moment(step, PageRenderer(now, pages.to).told([step.entry], anchored=True)),
@@ -87,10 +92,15 @@ def session_starts(
     )
 
 
-def _marks(now: View) -> list[Entry]:
-    """The starts of sessions. However long the campaign, only a few are read."""
-    starts = list(islice(session_starts(now), MOST_MARKS + 1))
-    if len(starts) <= MOST_MARKS:
-        return starts
-    probes = (next(session_starts(now, now.number * mark // MOST_MARKS), None) for mark in range(MOST_MARKS))
-    return list({entry.number: entry for entry in probes if entry}.values())
+def _marks(now: View) -> list[Sitting]:
+    """Sessions that were played here, in the order of the log."""
+    played = sorted((session for session in now.sessions if not session.past), key=attrgetter("first"))
+    return played[:: ceil(len(played) / MOST_MARKS) or 1]
+
+
+def _near(now: View, view: View) -> list[Sitting]:
+    """The sessions around the point that is shown."""
+    sessions = now.sessions
+    place = len(view.cut.sessions) if view.cut else sum(session.first <= view.number for session in sessions)
+    first = max(0, min(place - MOST_LISTED // 2, len(sessions) - MOST_LISTED))
+    return sessions[first : first + MOST_LISTED]
