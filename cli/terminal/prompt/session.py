@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from prompt_toolkit import Application, PromptSession
@@ -24,8 +23,8 @@ from cli.verbs import completion
 from cli.verbs.completion import Candidate, FileWanted, beginning, typed
 from cli.verbs.lines import LEAVING, quoted
 from cli.verbs.text import escape_controls
-from ledger.entry import SECRETS
 from ledger.errors import LedgerError
+from ledger.log.entries import Log
 from ledger.store.disk import WINDOWS
 from projections.view import View
 
@@ -54,7 +53,7 @@ class Prompt(Completer):
         self._kept = ""
         self._recall = Recall(shell.campaign.log.entry(1).campaign)
         # The last line, and the last entry before it.
-        self._typed = "", 0
+        self._typed: tuple[str, int] | None = None
         session = partial(
             PromptSession[str], style=STYLE, color_depth=None if shell.out.color else ColorDepth.MONOCHROME
         )
@@ -82,18 +81,19 @@ class Prompt(Completer):
 
     def line(self, kept: str) -> str:
         """`kept` is a refused line, to be edited. Ctrl-C and Ctrl-D raise what they do in `input`."""
-        self._forget_if_secret(self._look())
+        self._look()
         self._kept = kept
         line = self._lines.prompt(default=kept)
-        self._typed = line, self._view.number if self._view else 0
+        self._typed = (line, self._view.number) if self._view else None
         return line
 
-    def _forget_if_secret(self, view: View | None) -> None:
+    def _forget_if_secret(self, log: Log) -> None:
         """A line can be secret without saying so: by an answer, or because it follows from a secret."""
-        line, before = self._typed
-        with suppress(LedgerError):
-            if line and view and view.history.last_tagged(SECRETS, view.number) > before:
+        if self._typed and self._view:
+            line, before = self._typed
+            if any(entry.holds_secrets for entry in log.read(before, self._view.number)):
                 self._recall.forget(line)
+        self._typed = None
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         line = document.current_line_before_cursor
@@ -147,6 +147,7 @@ class Prompt(Completer):
                 seal = campaign.log.seal()
                 if not self._view or seal != self._seal:
                     self._view, self._seal = View.of(campaign), seal
+                self._forget_if_secret(campaign.log)
         except LedgerError:
             self._view = None
             self.shell.close()
