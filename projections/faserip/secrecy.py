@@ -48,7 +48,7 @@ def _heroes(state: Faserip, known: Knowledge) -> dict[str, Hero]:
             hero = replace(hero, effects=_between_the_known(hero.effects, known))
         if known.has_secret_features(who):
             hero = _in_known_words(hero, KnownFeatures(known, who))
-        if REAL_NAME in masked_keys(who, known):
+        if (hero.real_name or hero.civilian_popularity is not None) and REAL_NAME in masked_keys(who, known):
             return replace(hero, real_name="", civilian_popularity=None)
         return hero
 

@@ -35,8 +35,9 @@ def renumbered(view: View, shown: Entry) -> Iterator[Line]:
 
 
 def _cited(entry: Entry) -> set[int]:
-    typed = " ".join([entry.note, *(value for value in entry.command.values() if isinstance(value, str))])
-    return set(map(int, _CITED.findall(typed)))
+    typed = " ".join([entry.note, *[value for value in entry.command.values() if isinstance(value, str)]])
+    # Players' every entry is asked, and the pattern is slow to find nothing.
+    return set(map(int, _CITED.findall(typed))) if "#" in typed or "entry " in typed.lower() else set()
 
 
 def _first_number(entry: Entry) -> int:
