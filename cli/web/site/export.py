@@ -29,7 +29,7 @@ from projections.view import View
 # A site takes about this many times as long over an entry as `verify` does.
 EFFORT = 15
 # With the reports, a second process takes one entry in this many, so that the two end together.
-OTHER_SHARE = 10
+OTHER_SHARE = 16
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
