@@ -2,9 +2,9 @@
 
 import os
 import shutil
-from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,12 @@ from markupsafe import Markup
 
 from cli.web.pages.markup import assets
 from cli.web.pages.reading import accounts, log, replay, sheet, story
-from cli.web.pages.renderer import Page, PageRenderer
+from cli.web.pages.renderer import PageRenderer
 from cli.web.pages.routes import ROUTES
 from cli.web.pages.table import table_page
 from cli.web.site import files
 from cli.web.site.frames import Frames, write_index
-from cli.web.site.issues import Remembering, issues
+from cli.web.site.issues import Remembering, Undrawn, issues
 from ledger import progress
 from ledger.entry import Entry
 from ledger.errors import Refusal
@@ -28,8 +28,6 @@ from projections.view import View
 
 # A site takes about this many times as long over an entry as `verify` does.
 EFFORT = 15
-# With the reports, a second process takes one entry in this many, so that the two end together.
-OTHER_SHARE = 16
 # Lists what an export wrote, so that the next one replaces exactly that.
 MANIFEST = ".karmaledger-site"
 # The pages that are the same as the server's, with no query.
@@ -90,16 +88,15 @@ def _earlier_export(folder: Path, given: Path) -> list[Path]:
 
 
 def _write_site(view: View, filters: dict[str, Any], folder: Path) -> None:
-    """In a long campaign a second process writes the reports and the earliest entries meanwhile."""
+    """In a long campaign a second process begins on the reports, and this one joins it after the entries."""
     to, store = _addresses(view, filters), view.history.log.store
     shared = is_worth_sharing(store, view.number * EFFORT)
-    early_parts = len(to.logged) // files.LOG_PAGE // OTHER_SHARE if shared else 0
-    split = to.logged[early_parts * files.LOG_PAGE - 1] if early_parts else 0
-    job = store.label, view.today.seal, view.number, view.players, view.hero, filters, str(folder), split
-    with in_another_process(share_written, *job) if shared else nullcontext(bool) as written:
-        _write_entries(view, to, folder, split, view.number)
-        if not written():
-            _write_share(view, to, folder, split)
+    job = store.label, view.today.seal, view.number, view.players, view.hero, filters, str(folder)
+    with in_another_process(share_written, *job) if shared else nullcontext(lambda: True) as written:
+        _write_entries(view, to, folder)
+        _write_reports(view, to, folder)
+        if not written():  # It may have left a page half written.
+            _write_reports(view, to, folder, "wb")
     write_index(PageRenderer(view, to), folder)
     for name in ASSETS:
         (folder / "static" / name).write_bytes(assets()[name])
@@ -113,22 +110,21 @@ def share_written(
     hero: str | None,
     filters: dict[str, Any],
     folder: str,
-    split: int,
 ) -> bool:
     """A second process runs it."""
     with reopened(location, seal) as today:
         view = View(today.at(number), players, today, hero)
-        _write_share(view, _addresses(view, filters), Path(folder), split)
+        _write_reports(view, _addresses(view, filters), Path(folder))
         return True
 
 
-def _write_share(view: View, to: files.Files, folder: Path, split: int) -> None:
+def _write_reports(view: View, to: files.Files, folder: Path, mode: str = "xb") -> None:
+    """A page is drawn by whichever process creates its file."""
     public = Remembering(view, {})
     pages = PageRenderer(public if view.players and not view.hero else view, to)
-    for name, page in _reports(pages, public):
-        (folder / name).write_bytes(pages.whole(page).encode())
-    if split:
-        _write_entries(view, to, folder, 0, split)
+    for name, draw in _reports(pages, public):
+        with suppress(FileExistsError), (folder / name).open(mode) as file:
+            file.write(pages.whole(draw()).encode())
 
 
 def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
@@ -137,18 +133,17 @@ def _addresses(view: View, filters: dict[str, Any]) -> files.Files:
     return files.Files(view, list(filter(view.history.stands, range(1, view.number + 1))))
 
 
-def _write_entries(view: View, to: files.Files, folder: Path, after: int, upto: int) -> None:
+def _write_entries(view: View, to: files.Files, folder: Path) -> None:
     """The log's pages and the replay's frames, in one pass so that each entry is read, redacted and worded once."""
     pages = PageRenderer(view, to)
-    frames, logged = Frames(pages, folder), set(to.logged)
-    part = bisect_right(to.logged, after) // files.LOG_PAGE + 1
+    frames, logged, part = Frames(pages, folder), set(to.logged), 1
     listed: list[tuple[Entry, Markup]] = []
 
     def write_part() -> None:
         page = log.log_page(pages, listed[::-1], {}, to.log_part(part - 1), to.log_part(part + 1))
         (folder / to.log_part(part)).write_bytes(pages.whole(page).encode())
 
-    for step in view.replay(after, upto, struck=True):
+    for step in view.replay(struck=True):
         told = pages.told([step.entry], anchored=True)
         frames.add(step, told)
         if step.entry.number in logged:
@@ -156,24 +151,25 @@ def _write_entries(view: View, to: files.Files, folder: Path, after: int, upto: 
                 write_part()
                 listed, part = [], part + 1
             listed.append((step.entry, told))
-        progress.report("Drawing the replay", step.entry.number - after, upto - after)
+        progress.report("Drawing the replay", step.entry.number, view.number)
     write_part()
     frames.write_part()
 
 
-def _reports(pages: PageRenderer, public: Remembering) -> Iterator[tuple[str, Page]]:
+def _reports(pages: PageRenderer, public: Remembering) -> Iterator[Undrawn]:
+    """The slowest come first, so that neither process waits long for the other at the end."""
     view, to = pages.view, pages.to
-    yield to(""), table_page(pages)
+    yield from ((to(name), partial(ROUTES[name], pages, {})) for name in PLAIN_PAGES)
+    yield from issues(pages, public)
+    yield to(""), partial(table_page, pages)
     for who in filter(view.sees, view.history.state.roster):
-        yield to("sheet", name=who), sheet.sheet_page(pages, who)
+        yield to("sheet", name=who), partial(sheet.sheet_page, pages, who)
         for unit in units_of(view, who) and dict.fromkeys([main_unit(view, who), *units_of(view, who)]):
-            lines = accounts.statement_page(pages, who, accounts.LONGEST_STATEMENT, unit)
+            lines = partial(accounts.statement_page, pages, who, accounts.LONGEST_STATEMENT, unit)
             yield to("statement", name=who, unit=unit), lines
     for who in view.listed() if pages.controls.history else ():
-        yield to("history", name=who), sheet.history_page(pages, who)
+        yield to("history", name=who), partial(sheet.history_page, pages, who)
     for who in story.cast_of(pages):
-        yield to("dossier", name=who), story.dossier_page(pages, who)
-    yield from issues(pages, public)
-    yield to("threads"), story.threads_page(pages, closed=True)
-    yield to("replay"), replay.replay_page(PageRenderer(view, to), view, None)
-    yield from ((to(name), ROUTES[name](pages, {})) for name in PLAIN_PAGES)
+        yield to("dossier", name=who), partial(story.dossier_page, pages, who)
+    yield to("threads"), partial(story.threads_page, pages, closed=True)
+    yield to("replay"), partial(replay.replay_page, PageRenderer(view, to), view, None)

@@ -1,6 +1,7 @@
 """A site's recaps and annuals. They tell the same entries several times over, so each is redacted only once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from cli.web.pages.reading import annual, recap
 from cli.web.pages.renderer import Page, PageRenderer
@@ -10,6 +11,9 @@ from ledger.log.history import History
 from projections.annual.choosing import Choice, adventures
 from projections.annual.report import MOST_ENTRIES
 from projections.view import View
+
+# A page's file, and what draws it.
+Undrawn = tuple[str, Callable[[], Page]]
 
 
 class Remembering(View):
@@ -31,7 +35,7 @@ class Remembering(View):
         return self.kept[entry.number]
 
 
-def issues(pages: PageRenderer, public: Remembering) -> Iterator[tuple[str, Page]]:
+def issues(pages: PageRenderer, public: Remembering) -> Iterator[Undrawn]:
     """A year at a time, so that its entries are still kept however long the campaign is."""
     to = pages.to
     # Only one hero's player has more in these pages than the others have.
@@ -44,14 +48,16 @@ def issues(pages: PageRenderer, public: Remembering) -> Iterator[tuple[str, Page
             yield _annual(pages, year)
         while waiting and waiting[0].first <= session.last:
             yield _annual(pages, Choice(adventure=f"#{waiting.pop(0).first}"))
-        yield to("session", number=session.number), recap.session_page(pages, session.number)
+        yield to("session", number=session.number), partial(recap.session_page, pages, session.number)
     for choice in (*racked, *(Choice(adventure=f"#{adventure.first}") for adventure in waiting)):
         yield _annual(pages, choice)
 
 
-def _annual(pages: PageRenderer, choice: Choice) -> tuple[str, Page]:
-    try:
-        page = annual.annual_page(pages, choice)
-    except Refusal as too_long:
-        page = pages.refused(too_long, "sessions")
-    return pages.to("annual", **choice._asdict()), page
+def _annual(pages: PageRenderer, choice: Choice) -> Undrawn:
+    def draw() -> Page:
+        try:
+            return annual.annual_page(pages, choice)
+        except Refusal as too_long:
+            return pages.refused(too_long, "sessions")
+
+    return pages.to("annual", **choice._asdict()), draw

@@ -1,5 +1,7 @@
 import json
 import re
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
@@ -52,15 +54,20 @@ def test_two_processes_write_the_same_site_as_one(evening, tmp_path, monkeypatch
         frames = [frame for part in stored_frames(files).values() for frame in part]
         return frames, {name: text for name, text in files.items() if name.endswith(".html")}
 
-    monkeypatch.setattr(site, "OTHER_SHARE", 2)
     while evening("status")["entries"] < 2 * site_files.LOG_PAGE + 10:
         evening.script("award Ada 1 patrol\n" * 100)
     alone = site_in("alone")
     monkeypatch.setattr(site, "is_worth_sharing", lambda *_: True)
+    assert site_in("shared") == alone
     with monkeypatch.context() as patch:
-        patch.delattr(site, "_write_share")  # Only the other process can write its share.
-        assert site_in("shared") == alone
-    monkeypatch.setattr(site.share_written, "__name__", "missing")
+        patch.setattr(site, "_write_reports", lambda *_: None)
+        assert site_in("left to the other") == alone
+
+    def dying_in_mid_page(function, *job):
+        Path(job[-1], "audit.html").write_text("<!doct")
+        return nullcontext(lambda: None)
+
+    monkeypatch.setattr(site, "in_another_process", dying_in_mid_page)
     assert site_in("failed") == alone
 
 
