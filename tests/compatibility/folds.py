@@ -22,7 +22,7 @@ from tests.store.states import serialized
 
 RECORD = HERE / "folds.json"
 # Users have caches made by this fold and by every earlier one. Set it to `FOLD` at each release.
-LAST_RELEASED_FOLD = 2
+LAST_RELEASED_FOLD = 7
 
 
 def shape(schema, definitions):
