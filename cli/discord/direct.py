@@ -19,11 +19,10 @@ from ledger.common.amending.strikes import EntriesRestored
 from ledger.entry import SECRETS, UNPLAYED, Entry
 from projections.document import Line
 from projections.story.requests import waiting_requests
-from projections.turns import who_acts
 from projections.verdicts import verdicts
 from projections.view import View
 from projections.wording.narration import told
-from projections.wording.news import is_news, revealed_by
+from projections.wording.news import is_news, what_follows
 
 # The entries that can be news to one player and not to the table.
 _TAGS = (SECRETS, f"kind:{EntryRevealed.kind}", f"kind:{EntriesRestored.kind}")
@@ -58,7 +57,7 @@ class Direct:
         own = self._view_of(hero)
         if not is_news(own, entry := own.entry(number)):
             return None
-        message = one_message([*told(own, entry), *revealed_by(own, entry), *who_acts(own, entry)])
+        message = one_message([*told(own, entry), *what_follows(own, entry)])
         telling = Telling(after=number - 1, seal=entry.seal, words=fingerprint(message.text), hero=hero)
         return Post(entry.seal, message, telling=telling, name=entry.seal, hero=hero)
 

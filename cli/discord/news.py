@@ -28,9 +28,8 @@ from ledger.names import counted
 from ledger.story.wording import Reworded
 from projections.document import Line, without_suggestions
 from projections.pending import offered
-from projections.turns import who_acts
 from projections.wording.narration import headline_in, told
-from projections.wording.news import is_news, revealed_by
+from projections.wording.news import is_news, what_follows
 
 # More public entries than this at once become one summary, which quotes the last few.
 LONGEST_BACKLOG = 20
@@ -110,10 +109,7 @@ class News:
         """An entry that the view has shown, with the numbers that it changed and any entry that it reveals."""
         steps = self.view.replay(entry.number - 1, entry.number)
         lines = list(told(self.view, entry, next((step.changes for step in steps), ())))
-        return [*lines, *self._sequel(entry)]
-
-    def _sequel(self, entry: Entry) -> list[Line]:
-        return [*revealed_by(self.view, entry), *who_acts(self.view, entry)]
+        return [*lines, *what_follows(self.view, entry)]
 
     def choices(self) -> Iterator[tuple[str, Advice]]:
         """What the heroes must or may decide, as far as everyone may know it."""
@@ -178,7 +174,7 @@ class News:
 
     def _telling(self, entry: Entry) -> Telling:
         """Without the numbers that it changed, or one strike would have every later post edited."""
-        words = one_message([*told(self.view, entry), *self._sequel(entry)]).text
+        words = one_message([*told(self.view, entry), *what_follows(self.view, entry)]).text
         return Telling(after=entry.number - 1, seal=entry.seal, words=fingerprint(words))
 
     def _digest(self, after: int, upto: int) -> Post:

@@ -6,6 +6,7 @@ from ledger.common.amending.secrecy import EntryHidden, EntryRevealed
 from ledger.common.amending.strikes import amendments_in
 from ledger.entry import Entry
 from projections.document import Line
+from projections.turns import who_acts
 from projections.view import View
 from projections.wording.narration import sentences, told
 
@@ -25,8 +26,9 @@ def is_news(view: View, shown: Entry) -> bool:
     return not targets or any(is_news(view, view.entry(number)) for number in targets)
 
 
-def revealed_by(view: View, shown: Entry) -> Iterator[Line]:
-    """The lines of the entry that a `reveal` has opened to players."""
+def what_follows(view: View, shown: Entry) -> Iterator[Line]:
+    """What is announced after an entry: the one that a `reveal` has opened to players, or who acts in a new turn."""
     for event in shown.events_of(EntryRevealed) if view.players else ():
         if is_told(revealed := view.entry(event.entry)):
             yield from told(view, revealed)
+    yield from who_acts(view, shown)

@@ -21,9 +21,8 @@ from ledger.common.amending.strikes import EntriesStruck
 from ledger.entry import Entry
 from ledger.errors import LedgerError
 from ledger.story.wording import Reworded
-from projections.turns import who_acts
 from projections.view import View
-from projections.wording.news import is_news, revealed_by
+from projections.wording.news import is_news, what_follows
 
 # live.js gives up on a stream after two of these have passed in silence.
 BEAT_SECONDS = 5.0
@@ -190,9 +189,7 @@ def _events(campaign: Campaign, view: View, after: int | None) -> str:
     application = Application(campaign, Actor.onlooker() if view.players else Actor.the_judge())
     for entry, lines in application.since(max(after, view.number - LONGEST_BACKLOG), view):
         text = [line.text for line in lines]
-        announced = (
-            [*lines, *revealed_by(view, entry), *who_acts(view, entry)] if is_news(view, entry) else []
-        )
+        announced = [*lines, *what_follows(view, entry)] if is_news(view, entry) else []
         data = {
             "entry": entry.number,
             "text": text,
