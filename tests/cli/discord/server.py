@@ -1,5 +1,6 @@
 """The real bot on a simulated server, with a Judge, two players and a stranger."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
@@ -109,6 +110,17 @@ class Server:
     def posts(self):
         """What everyone sees in the channel."""
         return [it for it in self.channel.history(viewer=self.stranger) if it.type.name != "pins_add"]
+
+    def rate_limit(self, monkeypatch, owner, method):
+        """Each call of this method of discord.py waits until the event that is returned is set."""
+        call, lifted = getattr(owner, method), asyncio.Event()
+
+        async def limited(*arguments, **keywords):
+            await self.env.external_wait(lifted.wait(), reason="a rate limit")
+            return await call(*arguments, **keywords)
+
+        monkeypatch.setattr(owner, method, limited)
+        return lifted
 
     def later_tap(self, member, messages, label):
         """A tap that reaches the bot only after its message was redrawn. Calling it gives the answer's text."""

@@ -1,6 +1,5 @@
 """The channel gets each public entry once and in order, and one pinned summary."""
 
-import asyncio
 import shutil
 import threading
 
@@ -60,13 +59,7 @@ async def test_posts_that_are_refused_or_rate_limited_arrive_later_in_order(hero
 
 async def test_a_player_is_answered_while_discord_py_sits_out_a_rate_limit(heroes, monkeypatch):
     async with serving(heroes) as server:
-        send, lifted = discord.PartialMessageable.send, asyncio.Event()
-
-        async def limited(*arguments, **keywords):
-            await server.env.external_wait(lifted.wait(), reason="a rate limit")
-            return await send(*arguments, **keywords)
-
-        monkeypatch.setattr(discord.PartialMessageable, "send", limited)
+        lifted = server.rate_limit(monkeypatch, discord.PartialMessageable, "send")
         monkeypatch.setattr("cli.discord.client.channel.PATIENCE_SECONDS", 0)
         assert "Agility" in text(await server.ada.slash(server.channel, "roll", trait="agility"))
         assert server.entries_posted() == []

@@ -1,6 +1,5 @@
 """What the bot asks of the campaign and of Discord while it runs."""
 
-import asyncio
 import ssl
 
 import discord
@@ -46,13 +45,7 @@ async def test_a_run_of_entries_is_posted_at_once_and_the_pins_edits_are_gathere
 
 async def test_no_post_waits_for_an_edit_of_the_pin_that_discord_holds_up(heroes, monkeypatch):
     async with serving(heroes) as server:
-        edit, lifted = discord.PartialMessage.edit, asyncio.Event()
-
-        async def limited(*arguments, **keywords):
-            await server.env.external_wait(lifted.wait(), reason="a rate limit")
-            return await edit(*arguments, **keywords)
-
-        monkeypatch.setattr(discord.PartialMessage, "edit", limited)
+        lifted = server.rate_limit(monkeypatch, discord.PartialMessage, "edit")
         for _ in range(3):
             await server.line("damage Ada 1")
         assert server.entries_posted() == [4, 5, 6]
